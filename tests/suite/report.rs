@@ -10,6 +10,13 @@ pub const DRAWN: &str = "RRBBBR/BRBRBR/BRBRBB/BBRRRB/RRBBRB/BRBRRR/BRBRBR";
 /// A full board on which R's last disc made a four.
 pub const WON_ON_THE_LAST_MOVE: &str = "RBRRRR/BRBBRB/BBRRBR/BRBBRB/RBRRBR/BRBBRB/BBRRBR";
 
+/// [`DRAWN`] without the top disc of `column`.
+pub fn one_cell_left(column: usize) -> String {
+    let mut stacks: Vec<&str> = DRAWN.split('/').collect();
+    stacks[column] = &stacks[column][..5];
+    stacks.join("/")
+}
+
 /// A board from its columns, each from the bottom up. It needs none of the tasks.
 pub fn board(stacks: &str, turn: Piece) -> C4Board {
     C4Board::from_stacks(stacks, turn).expect("the suite's boards are well formed")

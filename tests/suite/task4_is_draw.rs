@@ -2,7 +2,7 @@
 
 use c4_board::{Board, Piece};
 
-use crate::report::{DRAWN, WON_ON_THE_LAST_MOVE, board, check};
+use crate::report::{DRAWN, WON_ON_THE_LAST_MOVE, board, check, one_cell_left};
 
 #[track_caller]
 fn expect_draw(stacks: &str, expected: bool, mistake: &str) {
@@ -16,9 +16,7 @@ fn needs_a_full_board() {
     let mistake = "a board with room left is called a draw; look at all seven columns";
     expect_draw("-/-/-/-/-/-/-", false, mistake);
     for column in 0..7 {
-        let mut stacks: Vec<&str> = DRAWN.split('/').collect();
-        stacks[column] = &stacks[column][..5];
-        expect_draw(&stacks.join("/"), false, mistake);
+        expect_draw(&one_cell_left(column), false, mistake);
     }
 }
 

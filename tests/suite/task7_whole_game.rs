@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 
 use crate::opponents::{self, Opponent};
-use crate::report::{board, fail};
+use crate::report::{board, fail, one_cell_left};
 
 /// The depth at which your AI plays its games.
 const DEPTH: u32 = 3;
@@ -55,7 +55,9 @@ fn blocks_threats() {
 fn keeps_out_of_full_columns() {
     let mistake = "full columns are tried, or an index is returned in place of a move";
     expect_column("BRBRBR/BRBRBR/-/RBRBRB/-/RRR/BBB", Piece::B, &[6], mistake);
-    expect_column("RRBBBR/BRBRBR/BRBRBB/BBRRRB/RRBBRB/BRBRR/BRBRBR", Piece::R, &[5], mistake);
+    for column in 0..7 {
+        expect_column(&one_cell_left(column), Piece::R, &[column], mistake);
+    }
 }
 
 /// Plays `games` games, opening every other one, and demands `needed` wins.

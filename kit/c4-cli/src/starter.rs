@@ -1,0 +1,31 @@
+//! `c4 starter`.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use c4_course::Course;
+
+/// Write the students' handout: the assignment without its solution
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  c4 starter ../my-c4")]
+pub struct Args {
+    /// A new or empty folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// The course folder
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    course: PathBuf,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let edited = Course::find(&args.course)?.write_handout(&args.folder)?;
+    let mut out = stdout();
+    writeln!(out, "Wrote the handout to {}. Its tasks are in:", args.folder.display())?;
+    for file in edited {
+        writeln!(out, "  {}", file.display())?;
+    }
+    writeln!(out, "Next: go there, read README.md, and run `cargo test task1`.")?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,109 @@
+//! A course folder: the workspace that holds the assignment.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml_edit::{DocumentMut, Item};
+use walkdir::WalkDir;
+
+use crate::error::{At, Error};
+
+/// Folders of this name hold what students must not see.
+pub(crate) const PRIVATE_FOLDER: &str = "instructor";
+
+/// Files by their path from the top of a workspace.
+pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+/// A workspace whose default members are the assignment.
+#[derive(Debug)]
+pub struct Course {
+    pub(crate) root: PathBuf,
+    manifest: DocumentMut,
+    /// The folders of the assignment's crates.
+    pub(crate) crates: Vec<String>,
+}
+
+impl Course {
+    /// Opens the course that `folder` is in.
+    pub fn find(folder: &Path) -> Result<Self, Error> {
+        let folder = folder.canonicalize().at(folder)?;
+        let root = folder.ancestors().find(|root| root.join("tests/rubric.toml").is_file());
+        let root = root.ok_or_else(|| Error::NoCourse(folder.clone()))?.to_owned();
+        let path = root.join("Cargo.toml");
+        let manifest = read_manifest(&path)?;
+        let members = manifest.get("workspace").and_then(|table| table.get("default-members"));
+        let members = members.and_then(Item::as_array).ok_or_else(|| {
+            Error::invalid(&path, "list the assignment's crates in `workspace.default-members`")
+        })?;
+        let crates = members.iter().filter_map(|name| name.as_str().map(str::to_owned)).collect();
+        Ok(Self { root, manifest, crates })
+    }
+
+    /// The assignment as a workspace of its own, solution included.
+    pub(crate) fn assignment_files(&self) -> Result<Files, Error> {
+        let mut files = Files::new();
+        for name in &self.crates {
+            let folder = self.root.join(name);
+            let walk = WalkDir::new(&folder).follow_links(true).into_iter();
+            for entry in
+                walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy()))
+            {
+                let entry = entry.at(&folder)?;
+                if let (true, Ok(relative)) =
+                    (entry.file_type().is_file(), entry.path().strip_prefix(&self.root))
+                {
+                    files.insert(relative.to_owned(), fs::read(entry.path()).at(entry.path())?);
+                }
+            }
+        }
+        for name in ["Cargo.lock", "LICENSE", "rustfmt.toml"] {
+            let path = self.root.join(name);
+            if path.exists() {
+                files.insert(name.into(), fs::read(&path).at(&path)?);
+            }
+        }
+        files.insert("Cargo.toml".into(), self.assignment_manifest()?.into_bytes());
+        Ok(files)
+    }
+
+    /// The workspace manifest with only the assignment's crates and what they use.
+    fn assignment_manifest(&self) -> Result<String, Error> {
+        let mut used = Vec::new();
+        for name in &self.crates {
+            let member = read_manifest(&self.root.join(name).join("Cargo.toml"))?;
+            for kind in ["dependencies", "dev-dependencies", "build-dependencies"] {
+                let table = member.get(kind).and_then(Item::as_table_like);
+                used.extend(
+                    table.iter().flat_map(|table| table.iter()).map(|(name, _)| name.to_owned()),
+                );
+            }
+        }
+        let mut manifest = self.manifest.clone();
+        let workspace = &mut manifest["workspace"];
+        workspace["members"] = workspace["default-members"].clone();
+        if let Some(table) = workspace.get_mut("dependencies").and_then(Item::as_table_mut) {
+            table.retain(|name, _| used.iter().any(|used| used == name));
+        }
+        Ok(manifest.to_string())
+    }
+}
+
+/// Hidden files, build output and the instructor's folder are no part of the assignment.
+fn is_left_out(name: &str) -> bool {
+    name.starts_with('.') || name == "target" || name.eq_ignore_ascii_case(PRIVATE_FOLDER)
+}
+
+fn read_manifest(path: &Path) -> Result<DocumentMut, Error> {
+    fs::read_to_string(path).at(path)?.parse().map_err(|error| Error::invalid(path, error))
+}
+
+/// Writes `files` under `folder`.
+pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), Error> {
+    for (relative, bytes) in files {
+        let path = folder.join(relative);
+        fs::create_dir_all(path.parent().unwrap_or(folder)).at(&path)?;
+        fs::write(&path, bytes).at(&path)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Writing the students' copy of a course.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::course::{Course, Files, write_files};
+use crate::error::{At, Error};
+use crate::{markers, stubs};
+
+/// The course file that becomes the handout's README.
+const ASSIGNMENT_TEXT: &str = "docs/assignment.md";
+
+impl Course {
+    /// Writes the assignment without its solution to `folder`, which must be new or empty, and
+    /// returns the files that hold the tasks. If the course has a fault, nothing is written.
+    pub fn write_handout(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        self.check_destination(folder)?;
+        let mut files = self.assignment_files()?;
+        let text = self.root.join(ASSIGNMENT_TEXT);
+        files.insert("README.md".into(), fs::read(&text).at(&text)?);
+        files.insert(".gitignore".into(), b"target/\n".to_vec());
+        let edited = self.take_out_solution(&mut files)?;
+        if edited.is_empty() {
+            return Err(Error::NoSolution(self.root.clone()));
+        }
+        files.insert("Cargo.lock".into(), lock_file(&files)?);
+        write_files(folder, &files)?;
+        Ok(edited)
+    }
+
+    fn check_destination(&self, folder: &Path) -> Result<(), Error> {
+        match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
+            Ok(true) => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) if error.kind() != ErrorKind::NotADirectory => return Err(error).at(folder),
+            _ => return Err(Error::NotEmpty(folder.to_owned())),
+        }
+        // The next handout would include this one.
+        let absolute = std::path::absolute(folder).at(folder)?;
+        let existing = absolute.ancestors().find_map(|path| path.canonicalize().ok());
+        let is_inside =
+            |path: &Path| self.crates.iter().any(|name| path.starts_with(self.root.join(name)));
+        if existing.as_deref().is_some_and(is_inside) {
+            return Err(Error::InsideAssignment(folder.to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Replaces each marked region with its stub, and returns the files that had any.
+    pub(crate) fn take_out_solution(&self, files: &mut Files) -> Result<Vec<PathBuf>, Error> {
+        let mut edited = Vec::new();
+        for (relative, bytes) in files {
+            let path = self.root.join(relative);
+            let at_path = |error| Error::Marker { path: path.clone(), error };
+            let source = String::from_utf8_lossy(bytes);
+            let regions = markers::regions(&source).map_err(at_path)?;
+            if regions.is_empty() {
+                continue;
+            }
+            if relative.extension().is_none_or(|ending| ending != "rs") {
+                let problem =
+                    "this holds a solution but is no Rust file; if it is a backup, move it out";
+                return Err(Error::invalid(&path, problem));
+            }
+            *bytes = stubs::replace(&source, &regions).map_err(at_path)?.into_bytes();
+            edited.push(relative.clone());
+        }
+        Ok(edited)
+    }
+}
+
+/// The course's locked versions, less the packages that the assignment does not use.
+fn lock_file(files: &Files) -> Result<Vec<u8>, Error> {
+    let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
+    write_files(scratch.path(), files)?;
+    let failed =
+        |detail: String| Error::Tool { command: "cargo update --workspace".into(), detail };
+    // Versions that are locked already need no network.
+    let offline = files.contains_key(Path::new("Cargo.lock")).then_some("--offline");
+    let output = Command::new("cargo")
+        .args(["update", "--workspace", "--quiet"])
+        .args(offline)
+        .current_dir(scratch.path())
+        .output()
+        .map_err(|error| failed(format!("{error}; install Rust from rustup.rs")))?;
+    if !output.status.success() {
+        let detail = String::from_utf8_lossy(&output.stderr);
+        return Err(failed(format!("{detail}\nRun `cargo test` in the course folder first.")));
+    }
+    let path = scratch.path().join("Cargo.lock");
+    fs::read(&path).at(&path)
+}

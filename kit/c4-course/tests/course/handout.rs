@@ -1,0 +1,111 @@
+//! What a student receives.
+
+use std::fs;
+use std::path::Path;
+
+use c4_course::{Course, Error};
+use walkdir::WalkDir;
+
+use crate::student::{BOARD_FILE, SEARCH_FILE, Student, course_root, rubric, solution};
+
+#[test]
+fn builds_cleanly_and_fails_each_test_with_its_hint() {
+    let student = Student::new();
+    let (built, log) = student.cargo("build --all-targets --locked");
+    assert!(built && !log.contains("warning"), "{log}");
+    let (formatted, log) = student.cargo("fmt --check");
+    assert!(formatted, "{log}");
+
+    let (passed, log) = student.cargo("test --locked");
+    assert!(!passed && log.contains(&format!("0 passed; {} failed", rubric().len())), "{log}");
+    for test in rubric().keys() {
+        let report =
+            log.split("---- ").find(|report| report.starts_with(&format!("{test} "))).unwrap();
+        // The tasks after 6 need no new code, and stop at the first that is missing.
+        let task = test[4..5].parse::<u32>().unwrap().min(6);
+        assert!(report.contains(&format!("not yet implemented: Task {task}, ")), "{report}");
+    }
+
+    // The game names the next task, and then works without the optional one.
+    let mut done = solution("plain");
+    done.retain(|task, _| task != "is_draw" && task != "find_best_move");
+    student.write(&done);
+    let (ran, log) = student.cargo("run -q -p c4-play");
+    assert!(!ran && log.contains("Task 4, is_draw") && !log.contains("panicked"), "{log}");
+    student.write(&solution("plain"));
+    let (ran, log) = student.cargo("run -q -p c4-play -- --from 1212121");
+    assert!(ran && log.contains("Human (x) wins!") && !log.contains("panicked"), "{log}");
+}
+
+#[test]
+fn holds_no_line_of_the_solution() {
+    let student = Student::new();
+    let mut everything = String::new();
+    for entry in WalkDir::new(student.folder.path()) {
+        let path = entry.unwrap().into_path();
+        assert!(!path.ends_with("instructor") && !path.ends_with("kit"), "{path:?}");
+        everything += &fs::read_to_string(path).unwrap_or_default();
+    }
+    assert!(!everything.contains("SOLUTION") && !everything.contains("c4-course"));
+    let mut checked = 0;
+    for file in [BOARD_FILE, SEARCH_FILE] {
+        let source = fs::read_to_string(course_root().join(file)).unwrap();
+        for region in source.split("// BEGIN SOLUTION").skip(1) {
+            let lines = region.split("// END SOLUTION").next().unwrap().lines().map(str::trim);
+            // Shorter lines, such as `for row in 0..ROWS {`, stand in any Rust.
+            for line in lines.filter(|line| line.len() > 30) {
+                assert!(!everything.contains(line), "leaked: {line}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 40);
+}
+
+/// A small course whose one task file holds `source`.
+fn course_with(folder: &Path, file: &str, source: &str) -> Course {
+    for (path, text) in [
+        ("Cargo.toml", "[workspace]\ndefault-members = [\"tests\"]\n"),
+        ("tests/Cargo.toml", "[package]\nname = \"a\"\n[lib]\npath = \"a.rs\"\n"),
+        ("tests/rubric.toml", ""),
+        ("docs/assignment.md", "Do it."),
+        (file, source),
+    ] {
+        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+        fs::write(folder.join(path), text).unwrap();
+    }
+    Course::find(&folder.join("docs")).unwrap()
+}
+
+#[test]
+fn a_fault_in_the_course_writes_nothing() {
+    for (file, source, problem) in [
+        (
+            "tests/a.rs",
+            "// BEGIN SOLUTON\nfn secret() {}\n// END SOLUTON\n",
+            "a.rs:1: this looks like a marker",
+        ),
+        ("tests/a.rs.bak", "// BEGIN SOLUTION\nfn secret() {}\n// END SOLUTION\n", "backup"),
+        ("tests/a.rs", "fn unmarked() {}\n", "no marked solution"),
+    ] {
+        let scratch = tempfile::tempdir().unwrap();
+        let handout = scratch.path().join("handout");
+        let error = course_with(scratch.path(), file, source).write_handout(&handout).unwrap_err();
+        assert!(error.to_string().contains(problem), "{error}");
+        assert!(!handout.exists());
+    }
+}
+
+#[test]
+fn refuses_a_folder_that_is_in_use() {
+    let scratch = tempfile::tempdir().unwrap();
+    let course = course_with(scratch.path(), "tests/a.rs", "// BEGIN SOLUTION\n// END SOLUTION\n");
+    for taken in ["docs", "docs/assignment.md"] {
+        assert!(matches!(
+            course.write_handout(&scratch.path().join(taken)),
+            Err(Error::NotEmpty(_))
+        ));
+    }
+    let inside = scratch.path().join("tests/new");
+    assert!(matches!(course.write_handout(&inside), Err(Error::InsideAssignment(_))));
+}

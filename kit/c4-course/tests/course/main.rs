@@ -1,0 +1,5 @@
+//! The repository's own course, handed out, solved, and built with the real cargo.
+
+mod handout;
+mod student;
+mod suite;

@@ -1,0 +1,102 @@
+//! The real `c4-play` program, as a person and as a referee use it.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use snapbox::cmd::Command;
+
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    escargot::CargoBuild::new().package("c4-play").bin("c4-play").run().unwrap().path().to_owned()
+});
+
+fn command(flags: &str) -> Command {
+    Command::new(&*PROGRAM).args(flags.split_whitespace())
+}
+
+/// What the game prints when each word of `typed` is a line, and `_` an empty one.
+fn play(flags: &str, typed: &str) -> String {
+    let input =
+        typed.split_whitespace().map(|word| word.replace('_', "") + "\r\n").collect::<String>();
+    let run = command(flags).stdin(input).assert().success().stderr_eq("");
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
+#[test]
+fn a_bare_run_starts_at_once_and_leaves_at_the_end_of_input() {
+    let screen = play("", "4");
+    assert!(
+        screen.contains("Computer (o) plays") && screen.contains("Moves so far: 4"),
+        "{screen}"
+    );
+    assert!(
+        screen.contains("[x]") && screen.contains("[o]") && !screen.contains('\x1b'),
+        "{screen}"
+    );
+}
+
+#[test]
+fn mistakes_are_asked_again_with_the_reason() {
+    let screen = play("--from 444444", "8 0 -1 A _ 4 \x1b[2J");
+    assert_eq!(screen.matches("is not a column").count(), 5, "{screen}");
+    assert!(
+        screen.contains("Column 4 is full") && screen.contains("Moves so far: 444444\n"),
+        "{screen}"
+    );
+    assert!(!screen.contains('\x1b'));
+}
+
+#[test]
+fn two_people_play_rounds_and_keep_score() {
+    let screen = play("--setup", "x H Ada human Bo 1 1 2 2 4 4 5 5 3 maybe YES 1 2 1 2 1 2 3 2 No");
+    assert!(
+        screen.contains("| X  X [X] X  X  .  . |") && screen.contains("Moves: 112244553"),
+        "{screen}"
+    );
+    assert!(screen.contains("Bo (o): wins 0, losses 1, ties 0"), "{screen}");
+    assert!(screen.contains("Ada (x): wins 1, losses 1, ties 0"), "{screen}");
+}
+
+#[test]
+fn the_last_move_can_win_or_draw() {
+    let screen = play("--from 21113141657234567765432765432234567765432", "n");
+    assert!(screen.contains("Computer (o) wins!"), "{screen}");
+    let screen = play("--from 25777131474464721415461763362331365655522", "n");
+    assert!(screen.contains("It's a draw.") && screen.contains("ties 1"), "{screen}");
+}
+
+#[test]
+fn hints_and_undoes() {
+    let screen = play("--from 121212", "hint 5 undo q");
+    assert!(screen.contains("Hint: try column 1."), "{screen}");
+    let screen = play("--depth 1", "u 4 4 undo q");
+    assert!(screen.contains("no move to undo"), "{screen}");
+    assert_eq!(screen.lines().last().unwrap().rsplit(' ').next().unwrap().len(), 2, "{screen}");
+}
+
+#[test]
+fn a_seed_repeats_a_game_and_seeds_differ() {
+    let game = |seed: u32| play(&format!("--seed {seed}"), "setup c _ 2 c _ 2 n");
+    assert_eq!(game(1), game(1));
+    assert!((2..8).any(|seed| game(seed) != game(1)));
+}
+
+#[test]
+fn the_bot_answers_every_go() {
+    let requests = "hello\nnew 7x6\ngo 7x6 50 121212 extra\ngo 7x6 50 3357535\ngo 8x8 50 -\ngo 7x6 50 4444444\n";
+    for flags in ["--bot", "--bot --depth 3"] {
+        command(flags)
+            .stdin(requests)
+            .assert()
+            .success()
+            .stdout_eq("ready\nmove 1\nmove 5\nmove 0\nmove 0\n");
+    }
+}
+
+#[test]
+fn a_wrong_call_is_explained() {
+    command("--from 4444444")
+        .assert()
+        .code(2)
+        .stderr_eq("error: --from: move 7 is in column 4, [..]\n");
+    command("--depth 99").assert().code(2);
+}
