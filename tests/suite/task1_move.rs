@@ -18,7 +18,8 @@ fn drops_the_disc_on_top_of_its_column() {
     ] {
         let (before, expected) = (board(before, turn), board(after, turn.opposite()));
         let got = before.r#move(column);
-        if got.columns() != expected.columns() {
+        // The turn has a test of its own.
+        if got != expected && got != board(after, turn) {
             fail(
                 before,
                 format_args!("after r#move({column})\n{expected}"),

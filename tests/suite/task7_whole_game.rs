@@ -67,17 +67,21 @@ fn expect_wins(opponent: Opponent, games: u64, needed: usize) {
     for seed in 0..games {
         let mut dice = Dice::seed_from_u64(seed);
         let you = if seed % 2 == 0 { Piece::B } else { Piece::R };
-        let mut board = C4Board::new();
+        let (mut board, mut moves) = (C4Board::new(), String::new());
         for _ in 0..42 {
             let yours = board.turn() == you;
             let column = if yours { your_move(&board, DEPTH) } else { opponent(&board, &mut dice) };
             board = board.r#move(column);
+            moves += &(column + 1).to_string();
             if board.is_win() || board.is_draw() {
                 break;
             }
         }
         if !board.is_win() || board.turn() == you {
-            not_won.push(format!("A game that you did not win, as {you}:\n{board}"));
+            let result = if board.is_win() { "lost" } else { "drew" };
+            not_won.push(format!(
+                "As {you}, you {result} this game (columns from 1): {moves}\n{board}"
+            ));
         }
     }
     let wins = games as usize - not_won.len();

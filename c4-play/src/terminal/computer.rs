@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use crate::console::Stop;
 
 /// The depth when none is asked for.
-pub const DEFAULT_DEPTH: u32 = 8;
+pub const DEFAULT_DEPTH: u32 = 7;
 
 /// The most that can be asked for. Each step takes about three times as long as the last.
 pub const MAX_DEPTH: u32 = 12;

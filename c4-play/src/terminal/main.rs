@@ -35,7 +35,7 @@ struct Flags {
     #[arg(long)]
     setup: bool,
 
-    /// How far the computer looks: N + 1 moves [default: 8; with --bot, as far as time allows]
+    /// How far the computer looks: N + 1 moves [default: 7; with --bot, as far as time allows]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_DEPTH)))]
     depth: Option<u32>,
 
@@ -47,7 +47,7 @@ struct Flags {
     #[arg(long, value_name = "MOVES")]
     from: Option<String>,
 
-    /// Speak the bot protocol on standard input and output, for tournaments
+    /// Speak the bot protocol on standard input and output, for `c4 match` and tournaments
     #[arg(long, conflicts_with_all = ["setup", "from"])]
     bot: bool,
 }
@@ -56,10 +56,15 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     if let Some(hint) = tasks::next_task() {
         eprintln!("The game needs all six tasks. Next up:\n\n  {hint}\n");
-        eprintln!("Fill in its TODO, then run `cargo test` to check it.");
+        let number = hint.chars().find(char::is_ascii_digit).unwrap_or('1');
+        eprintln!("Fill in its TODO, then check it with `cargo test task{number}`.");
         return ExitCode::FAILURE;
     }
     let start = match Game::from_moves(flags.from.as_deref().unwrap_or("-")) {
+        Ok(start) if start.is_over() => {
+            eprintln!("error: --from: that game is over; leave out its last move");
+            return ExitCode::from(2);
+        }
         Ok(start) => start,
         Err(error) => {
             eprintln!("error: --from: {error}");

@@ -73,9 +73,13 @@ impl Session {
             say(HELP)?;
         }
         say(view::board(&game))?;
-        while !game.is_over() {
+        loop {
             let turn = game.board().turn();
-            if let Some(depth) = self.player(turn).depth {
+            if game.is_over() {
+                if let Some(next) = self.finish(&mut game)? {
+                    return Ok(next);
+                }
+            } else if let Some(depth) = self.player(turn).depth {
                 let column = self.computer.choose(game.board(), depth)?;
                 say(format_args!("{} plays {}.", self.title(turn), column + 1))?;
                 game.play(column);
@@ -85,13 +89,13 @@ impl Session {
             }
             say(view::board(&game))?;
         }
-        self.announce(&game)?;
-        ask("Play again? (yes, no, setup)", |answer| match answer.to_lowercase().as_str() {
-            "y" | "yes" => Ok(Next::Again),
-            "n" | "no" | "q" | "quit" => Ok(Next::Quit),
-            "s" | "setup" => Ok(Next::Setup),
-            _ => Err("Type yes, no, or setup to change the players.".to_owned()),
-        })
+    }
+
+    /// Takes back a person's latest move and whatever followed it, if there is one.
+    fn undo(&self, game: &mut Game) -> Result<bool, Stop> {
+        let is_undone = game.take_back(|piece| self.player(piece).is_human());
+        say(if is_undone { "Your last move is taken back." } else { "There is no move to undo." })?;
+        Ok(is_undone)
     }
 
     /// Asks until the board has changed, or returns what the person wants instead of this game.
@@ -108,10 +112,9 @@ impl Session {
                     say(format_args!("Hint: try column {}.", column + 1))?;
                 }
                 Ok(Command::Undo) => {
-                    if game.take_back(|piece| self.player(piece).is_human()) {
+                    if self.undo(game)? {
                         return Ok(None);
                     }
-                    say("There is no move to undo.")?;
                 }
                 Ok(Command::Leave(next)) => return Ok(Some(next)),
                 Err(Stop::Quit) => return Ok(Some(Next::Quit)),
@@ -120,14 +123,41 @@ impl Session {
         }
     }
 
-    /// Counts a finished game, and shows its result and the score.
-    fn announce(&mut self, game: &Game) -> Result<(), Stop> {
-        if let Some(winner) = game.winner() {
-            self.players[winner as usize].wins += 1;
-            say(format_args!("{} wins!", self.title(winner)))?;
-        } else {
-            self.ties += 1;
-            say("It's a draw.")?;
+    /// Counts a finished game and asks what comes next, or returns `None` if it is to go on after all.
+    fn finish(&mut self, game: &mut Game) -> Result<Option<Next>, Stop> {
+        let winner = game.winner();
+        *self.tally(winner) += 1;
+        self.announce(game)?;
+        loop {
+            let next = ask("Play again? (yes, no, undo, setup)", |answer| {
+                match answer.to_lowercase().as_str() {
+                    "y" | "yes" => Ok(Some(Next::Again)),
+                    "n" | "no" | "q" | "quit" => Ok(Some(Next::Quit)),
+                    "s" | "setup" => Ok(Some(Next::Setup)),
+                    "u" | "undo" => Ok(None),
+                    _ => Err("Type yes, no, undo, or setup to change the players.".to_owned()),
+                }
+            })?;
+            if next.is_some() {
+                return Ok(next);
+            }
+            if self.undo(game)? {
+                *self.tally(winner) -= 1;
+                return Ok(None);
+            }
+        }
+    }
+
+    /// The number of games that `winner` has won, or that nobody has.
+    fn tally(&mut self, winner: Option<Piece>) -> &mut u32 {
+        winner.map_or(&mut self.ties, |winner| &mut self.players[winner as usize].wins)
+    }
+
+    /// Shows a finished game's result, and the score.
+    fn announce(&self, game: &Game) -> Result<(), Stop> {
+        match game.winner() {
+            Some(winner) => say(format_args!("{} wins!", self.title(winner)))?,
+            None => say("It's a draw.")?,
         }
         say(format_args!("Moves: {}\n", game.moves()))?;
         for piece in [Piece::B, Piece::R] {
@@ -151,7 +181,7 @@ fn understand(answer: &str, board: &C4Board) -> Result<Command, String> {
                 Ok(Command::Play(number - 1))
             }
             Ok(number @ 1..=COLUMNS) => Err(format!("Column {number} is full. Choose another.")),
-            _ => Err(format!("{answer:.20?} is not a column. {HELP}")),
+            _ => Err(format!("{answer:.20?} is not a column.\n{HELP}")),
         },
     }
 }

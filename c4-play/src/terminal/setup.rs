@@ -53,7 +53,8 @@ fn ask_player(number: u8, piece: Piece, usual: &str, usual_depth: u32) -> Result
         return Ok(Player::new(&name, None));
     }
 
-    let question = format!("Difficulty, from 1 (easy) to {MAX_DEPTH} (slow)? [{usual_depth}]");
+    let question =
+        format!("Difficulty (search depth), from 1 (easy) to {MAX_DEPTH} (slow)? [{usual_depth}]");
     let depth = console::ask(&question, |answer| match answer.parse() {
         Ok(depth @ 1..=MAX_DEPTH) => Ok(depth),
         _ if answer.is_empty() => Ok(usual_depth),

@@ -25,7 +25,7 @@ fn main() {
     for seed in &seeds[..6] {
         let (_, screen) = run(&["--setup", "--seed", seed], "c\n\n1\nc\n\n2\n".to_owned());
         let moves = screen.lines().find_map(|line| line.strip_prefix("Moves: ")).unwrap();
-        times.extend((1..moves.len()).map(|count| think("8", seed, &moves[..count])));
+        times.extend((1..moves.len()).map(|count| think("7", seed, &moves[..count])));
     }
     report("a move at the default depth", times);
 }

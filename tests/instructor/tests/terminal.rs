@@ -68,6 +68,8 @@ fn the_last_move_can_win_or_draw() {
 fn hints_and_undoes() {
     let screen = play("--from 121212", "hint 5 undo q");
     assert!(screen.contains("Hint: try column 1."), "{screen}");
+    let screen = play("--from 121212", "1 undo 1 n");
+    assert_eq!(screen.matches("Human (x): wins 1, losses 0").count(), 2, "{screen}");
     let screen = play("--depth 1", "u 4 4 undo q");
     assert!(screen.contains("no move to undo"), "{screen}");
     assert_eq!(screen.lines().last().unwrap().rsplit(' ').next().unwrap().len(), 2, "{screen}");
@@ -98,5 +100,6 @@ fn a_wrong_call_is_explained() {
         .assert()
         .code(2)
         .stderr_eq("error: --from: move 7 is in column 4, [..]\n");
+    command("--from 1212121").assert().code(2);
     command("--depth 99").assert().code(2);
 }

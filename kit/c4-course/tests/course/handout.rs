@@ -33,8 +33,8 @@ fn builds_cleanly_and_fails_each_test_with_its_hint() {
     let (ran, log) = student.cargo("run -q -p c4-play");
     assert!(!ran && log.contains("Task 4, is_draw") && !log.contains("panicked"), "{log}");
     student.write(&solution("plain"));
-    let (ran, log) = student.cargo("run -q -p c4-play -- --from 1212121");
-    assert!(ran && log.contains("Human (x) wins!") && !log.contains("panicked"), "{log}");
+    let (ran, log) = student.cargo("run -q -p c4-play -- --from 1212127");
+    assert!(ran && log.contains("Computer (o) wins!") && !log.contains("panicked"), "{log}");
 }
 
 #[test]
