@@ -1,0 +1,141 @@
+//! `c4 analyze` and `c4 review`.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use c4_engine::{Limit, Solver, Verdict};
+use c4_rules::{Game, Outcome, Side};
+
+use crate::flags::{self, SolverFlags};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The moves so far, such as 4453, or - for the empty board
+    #[arg(required = true)]
+    moves: Vec<String>,
+
+    /// Stop after this long, and show what is known by then
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = flags::duration)]
+    time: Duration,
+
+    #[command(flatten)]
+    solver: SolverFlags,
+}
+
+impl Args {
+    /// Reads the game, and thinks about it with progress shown, until time is up or Ctrl-C.
+    fn think<T>(&self, think: impl Fn(&Solver, &Game, &Limit) -> T) -> anyhow::Result<(Game, T)> {
+        let game = Game::parse(self.solver.size, &self.moves.join(" "))?;
+        let solver = self.solver.solver()?;
+        let limit = Limit::time(self.time).or_flag(terminal::interruption()?);
+        let time = humantime::format_duration(self.time);
+        let _progress = terminal::progress(&format!(
+            "{{spinner}} solving: {{elapsed}} of at most {time}; Ctrl-C shows what is known"
+        ))?;
+        let thought = think(&solver, &game, &limit);
+        Ok((game, thought))
+    }
+}
+
+pub fn analyze(args: &Args) -> anyhow::Result<ExitCode> {
+    let (game, analysis) =
+        args.think(|solver, game, limit| solver.analyze(game.position(), limit))?;
+    let mut out = anstream::stdout().lock();
+    writeln!(out, "{:#}\n\n{}\n", game.picture(), state(&game))?;
+    if analysis.moves.is_empty() {
+        writeln!(out, "To see how it came to that, use `c4 review`.")?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    for column in 0..args.solver.size.columns() {
+        match analysis.moves.iter().find(|prospect| prospect.column == column) {
+            Some(prospect) => {
+                let style = style(prospect.bounds.verdict());
+                let is_best = prospect.is_best;
+                writeln!(
+                    out,
+                    "{:4}  {style}{prospect}{style:#}{}",
+                    column + 1,
+                    if is_best { "  <- best" } else { "" }
+                )?;
+            }
+            None => writeln!(out, "{:4}  full", column + 1)?,
+        }
+    }
+    let line: Vec<String> =
+        analysis.best_line.iter().map(|column| (column + 1).to_string()).collect();
+    writeln!(out, "\nBest line: {}", line.join(" "))?;
+    if !analysis.is_exact {
+        writeln!(
+            out,
+            "Not solved in time, so the best move is an estimate. A longer --time may settle more."
+        )?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn review(args: &Args) -> anyhow::Result<ExitCode> {
+    let (game, review) = args.think(Solver::review)?;
+    let mut out = anstream::stdout().lock();
+    writeln!(out, "{:#}\n\n{}\n", game.picture(), state(&game))?;
+    writeln!(out, "Move  Played  With perfect play from here")?;
+    for (played, number) in review.moves.iter().zip(1..) {
+        let (mover, other) = (played.side.letter(), played.side.other().letter());
+        let result = match played.after {
+            Some(Verdict::Win) => format!("{mover} wins"),
+            Some(Verdict::Loss) => format!("{other} wins"),
+            Some(Verdict::Draw) => "draw".to_owned(),
+            None => "not solved".to_owned(),
+        };
+        write!(out, "{number:4}  {mover} {:<4}  {result}", played.column + 1)?;
+        if let Some(before) = played.before.filter(|_| played.is_mistake()) {
+            let style = style(Some(Verdict::Loss));
+            let better =
+                played.better.map_or(String::new(), |column| format!("; {} keeps it", column + 1));
+            write!(
+                out,
+                "{:gap$}{style}<- mistake: {mover} gives up a {before}{better}{style:#}",
+                "",
+                gap = 8 - result.len()
+            )?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out)?;
+    for side in Side::BOTH {
+        let (letter, accuracy) = (side.letter(), review.accuracy(side));
+        match accuracy.percent() {
+            Some(percent) => writeln!(
+                out,
+                "Accuracy of {letter}: {percent:.0}% ({} of {} moves kept a win or a draw)",
+                accuracy.kept, accuracy.chances
+            )?,
+            None => writeln!(out, "Accuracy of {letter}: no proven win or draw to keep")?,
+        }
+    }
+    if !review.is_exact() {
+        writeln!(
+            out,
+            "Some moves were not solved in time, so accuracy is an estimate. A longer --time may settle more."
+        )?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn state(game: &Game) -> String {
+    match game.position().outcome() {
+        Some(Outcome::Win(side)) => format!("{} has won.", side.letter()),
+        Some(Outcome::Draw) => "The game is drawn.".to_owned(),
+        None => format!("{} to move.", game.position().turn().letter()),
+    }
+}
+
+fn style(verdict: Option<Verdict>) -> Style {
+    match verdict {
+        Some(Verdict::Win) => AnsiColor::Green.on_default(),
+        Some(Verdict::Loss) => AnsiColor::Red.on_default(),
+        _ => Style::new(),
+    }
+}

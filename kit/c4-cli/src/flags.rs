@@ -1,0 +1,53 @@
+//! Flags that several commands share.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use c4_engine::{MemoryError, Options, Solver};
+use c4_rules::Size;
+
+/// How to solve.
+#[derive(clap::Args)]
+pub struct SolverFlags {
+    /// The board, as COLUMNSxROWS, from 4x4 to 10x10
+    #[arg(long, value_name = "WxH", default_value = "7x6")]
+    pub size: Size,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The table's size, such as 512MB or 2GB [default: 16MB up to 42 cells, then 128MB]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<u64>,
+
+    /// Search even the positions that the 7x6 opening book has
+    #[arg(long)]
+    no_book: bool,
+}
+
+impl SolverFlags {
+    pub fn solver(&self) -> Result<Solver, MemoryError> {
+        let usual = Options::default();
+        let threads = self.threads.map_or(usual.threads, usize::from);
+        let memory = self.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        Solver::new(self.size, Options { threads, memory, book: !self.no_book, ..usual })
+    }
+}
+
+/// An amount of memory, in bytes. A bare number is megabytes.
+pub fn memory(text: &str) -> Result<u64, String> {
+    let bytes = text.parse().map(|megabytes: u64| megabytes.saturating_mul(1 << 20));
+    match bytes.or_else(|_| text.parse::<ByteSize>().map(|size| size.as_u64())) {
+        Ok(bytes) if bytes >= 1_000_000 => Ok(bytes),
+        _ => Err("give at least 1MB, such as 512MB or 2GB".to_owned()),
+    }
+}
+
+/// A length of time of up to a day. A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| time.as_secs() <= 24 * 3600)
+        .ok_or_else(|| "give a time of up to a day, such as 50ms, 1s or 2min".to_owned())
+}

@@ -1,0 +1,140 @@
+//! `c4 solve`.
+
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use c4_engine::{Goal, Limit, Solver};
+use c4_rules::{Game, Position};
+
+use crate::flags::SolverFlags;
+use crate::terminal;
+
+/// The longest line that is read, in bytes.
+const LINE_LIMIT: u64 = 1 << 20;
+
+/// Print the exact score of each position, as `MOVES SCORE`
+///
+/// A score is for the side to move: 0 is a draw, and the further from 0, the sooner the game ends.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  c4 solve 4453\n  c4 solve -a --size 6x5 -\n  c4 solve < positions.txt"
+)]
+pub struct Args {
+    /// Positions such as 4453, or - for the empty board [default: the first word of each line of standard input]
+    moves: Vec<String>,
+
+    /// Print only the sign: 1 for a win, 0 for a draw, -1 for a loss
+    #[arg(short, long)]
+    weak: bool,
+
+    /// Print a score for each column, with - for a full one
+    #[arg(short, long)]
+    all: bool,
+
+    #[command(flatten)]
+    solver: SolverFlags,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let solver = args.solver.solver()?;
+    let (unit, inputs): (_, Box<dyn Iterator<Item = _> + Send>) = if args.moves.is_empty() {
+        ("line", Box::new(first_words()))
+    } else {
+        ("argument", Box::new(args.moves.iter().cloned().map(Ok)))
+    };
+    let is_typed = args.moves.is_empty() && io::stdin().is_terminal();
+    let progress = terminal::progress(if is_typed {
+        ""
+    } else {
+        "{spinner} {pos} solved, {elapsed}; Ctrl-C stops"
+    })?;
+    let inputs = inputs
+        .zip(1..)
+        .filter(|(text, _)| unit == "argument" || !text.as_ref().is_ok_and(String::is_empty));
+    let mut status = ExitCode::SUCCESS;
+    solver.for_each_in_order(
+        inputs,
+        |(text, number): (anyhow::Result<String>, u64)| {
+            text.and_then(|text| answer(args, &solver, &text))
+                .with_context(|| format!("{unit} {number}"))
+        },
+        |answer| {
+            progress.inc(1);
+            progress.suspend(|| match answer {
+                Ok(line) => io::stdout().write_all(line.as_bytes()),
+                Err(error) => {
+                    status = ExitCode::FAILURE;
+                    writeln!(io::stderr(), "error: {error:#}")
+                }
+            })
+        },
+    )?;
+    Ok(status)
+}
+
+/// The first word of each line of standard input; none for a blank line or a `#` comment.
+fn first_words() -> impl Iterator<Item = anyhow::Result<String>> + Send {
+    let mut input = Some(BufReader::new(io::stdin()));
+    std::iter::from_fn(move || {
+        let mut reader = input.take()?;
+        let mut bytes = Vec::new();
+        match reader.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut bytes) {
+            Ok(0) => return None,
+            Ok(length) if (length as u64) < LINE_LIMIT => input = Some(reader),
+            Ok(_) => {
+                return Some(Err(anyhow::anyhow!(
+                    "this line is over 1 MB; give one position a line"
+                )));
+            }
+            Err(error) => return Some(Err(error.into())),
+        }
+        Some(first_word(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}')))
+    })
+}
+
+fn first_word(line: &str) -> anyhow::Result<String> {
+    let line = line.split('#').next().unwrap_or_default();
+    let fields: Vec<&str> = line
+        .split([' ', '\t', '\r', '\n', ',', ';', '"'])
+        .filter(|field| !field.is_empty())
+        .collect();
+    let is_column =
+        |field: &&str| matches!(field.parse(), Ok(1..=10)) || field.eq_ignore_ascii_case("a");
+    // `4 4 5 3` cannot be a position and its score, but `4 1` can, and is.
+    let is_spaced_out = fields.len() > 2 && fields.iter().all(is_column);
+    if fields.len() == 2 && fields.iter().all(is_column) && line.contains(',') {
+        bail!("is this two moves, or one move and its score? Write the moves together, as in 44");
+    }
+    Ok(if is_spaced_out {
+        fields.join(" ")
+    } else {
+        fields.first().copied().unwrap_or_default().to_owned()
+    })
+}
+
+fn answer(args: &Args, solver: &Solver, text: &str) -> anyhow::Result<String> {
+    let game = Game::parse(solver.size(), text)?;
+    let position = game.position();
+    if position.outcome().is_some() {
+        bail!(
+            "the game ends with move {}; leave that move out, or use `c4 review`",
+            position.plies()
+        );
+    }
+    let score = |position: &Position| {
+        if args.weak {
+            solver.bounds(position, Goal::Verdict, &Limit::NONE).lower.verdict() as i32
+        } else {
+            solver.solve(position).0
+        }
+    };
+    if !args.all {
+        return Ok(format!("{game} {}\n", score(position)));
+    }
+    let column = |column| {
+        position.after(column).map_or("-".to_owned(), |child| (-score(&child)).to_string())
+    };
+    let scores: Vec<String> = (0..solver.size().columns()).map(column).collect();
+    Ok(format!("{game} {}\n", scores.join(" ")))
+}

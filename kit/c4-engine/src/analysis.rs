@@ -1,0 +1,141 @@
+//! What each move of a position leads to.
+
+use std::fmt;
+
+use c4_rules::{Position, Size};
+
+use crate::play::Guessing;
+use crate::{Bounds, Goal, Limit, Solver, Verdict};
+
+/// An estimate this far from 0 is a real advantage: about one good threat.
+const ADVANTAGE: i32 = 60;
+
+/// The moves of one position.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// The legal moves, from left to right.
+    pub moves: Vec<Prospect>,
+    /// Perfect play from here, as far as it is known; or else the move that looks best.
+    pub best_line: Vec<usize>,
+    /// Whether every move's exact score is known.
+    pub is_exact: bool,
+}
+
+/// What one move leads to, for the side that makes it. It displays in words, such as `wins in 5`,
+/// which counts the winner's own moves from before this one.
+#[derive(Clone, Copy, Debug)]
+pub struct Prospect {
+    /// The move.
+    pub column: usize,
+    /// What is proven.
+    pub bounds: Bounds,
+    /// How it looks, if who wins is not proven: 0 is even, and a good threat is worth about 70.
+    pub estimate: Option<i32>,
+    /// Whether no other move is, or looks, better.
+    pub is_best: bool,
+    position: Position,
+}
+
+impl Solver {
+    /// Scores every move of `position`. What is not proven by `limit` gets an estimate.
+    pub fn analyze(&self, position: &Position, limit: &Limit) -> Analysis {
+        let children: Vec<_> = position.children().collect();
+        let solving = limit.share(0.85);
+        let positions: Vec<_> = children.iter().map(|&(_, child)| child).collect();
+        let mut known = self.bounds_of_all(&positions, Goal::Verdict, &solving);
+        for (known, closer) in
+            known.iter_mut().zip(self.bounds_of_all(&positions, Goal::Score, &solving))
+        {
+            *known = known.and(closer);
+        }
+        let mut moves: Vec<_> = (children.iter().zip(known))
+            .map(|(&(column, _), bounds)| Prospect {
+                column,
+                bounds: -bounds,
+                estimate: None,
+                is_best: false,
+                position: *position,
+            })
+            .collect();
+
+        if moves.iter().any(|prospect| prospect.bounds.verdict().is_none()) {
+            let guessing = Guessing {
+                position,
+                depth: i32::MAX,
+                whims: [0; Size::LIMIT],
+                limit,
+                rate_all: true,
+            };
+            for guess in guessing.run() {
+                let unproven =
+                    moves.iter_mut().filter(|prospect| prospect.bounds.verdict().is_none());
+                unproven
+                    .filter(|prospect| prospect.column == guess.column)
+                    .for_each(|prospect| prospect.estimate = Some(guess.value));
+            }
+        }
+        let best = moves.iter().map(Prospect::rank).max();
+        moves.iter_mut().for_each(|prospect| prospect.is_best = Some(prospect.rank()) == best);
+        let mut best_line = self.best_line(position, limit);
+        if best_line.is_empty() {
+            best_line
+                .extend(moves.iter().find(|prospect| prospect.is_best).map(|best| best.column));
+        }
+        Analysis {
+            is_exact: moves.iter().all(|prospect| prospect.bounds.exact().is_some()),
+            moves,
+            best_line,
+        }
+    }
+
+    /// The bounds of several positions. Under a limit, a hard one does not starve the others.
+    pub(crate) fn bounds_of_all(
+        &self,
+        positions: &[Position],
+        goal: Goal,
+        limit: &Limit,
+    ) -> Vec<Bounds> {
+        let mut known = vec![Bounds::UNKNOWN; positions.len()];
+        for round in limit.rounds() {
+            for (known, position) in
+                known.iter_mut().zip(positions).filter(|(known, _)| !goal.is_reached(**known))
+            {
+                *known = known.and(self.bounds(position, goal, &round));
+            }
+            if known.iter().all(|&known| goal.is_reached(known)) {
+                break;
+            }
+        }
+        known
+    }
+}
+
+impl Prospect {
+    /// Sorts moves from worst to best.
+    fn rank(&self) -> (Verdict, i32) {
+        match self.estimate {
+            Some(estimate) => (Verdict::Draw, estimate),
+            None => (self.bounds.lower.verdict(), self.bounds.lower.0 + self.bounds.upper.0),
+        }
+    }
+}
+
+impl fmt::Display for Prospect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Bounds { lower, upper } = self.bounds;
+        let or_fewer = if lower == upper { "" } else { " or fewer" };
+        let slowest = if lower.0 > 0 { lower } else { upper };
+        match (self.bounds.verdict(), slowest.winners_moves(&self.position)) {
+            (Some(Verdict::Win), Some(moves)) => write!(f, "wins in {moves}{or_fewer}"),
+            (Some(Verdict::Loss), Some(moves)) => write!(f, "loses in {moves}{or_fewer}"),
+            (Some(_), _) => f.write_str("draw"),
+            (None, _) if lower.0 == 0 => f.write_str("draws at least"),
+            (None, _) if upper.0 == 0 => f.write_str("draws at best"),
+            (None, _) => match self.estimate.unwrap_or(0) {
+                value if value >= ADVANTAGE => f.write_str("looks good (estimate)"),
+                value if value <= -ADVANTAGE => f.write_str("looks bad (estimate)"),
+                _ => f.write_str("looks even (estimate)"),
+            },
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Where each cell's bit is.
+//!
+//! ```text
+//!  .  .  .  .  .  .  .     The 7x6 board takes one byte a column, so its mirror image is a
+//!  5 13 21 29 37 45 53     byte swap. Every layout leaves at least one spare bit on top of
+//!  4 12 20 28 36 44 52     each column: it stops a line, or a carry, from running into the
+//!  3 11 19 27 35 43 51     next column.
+//!  2 10 18 26 34 42 50
+//!  1  9 17 25 33 41 49
+//!  0  8 16 24 32 40 48
+//! ```
+
+use c4_rules::Size;
+
+use super::Bits;
+
+/// A board size with its masks.
+pub(crate) trait Layout: Copy + Send + Sync {
+    type Bits: Bits;
+
+    fn masks(&self) -> &Masks<Self::Bits>;
+
+    /// The same cells, seen from behind the board.
+    fn mirror(&self, cells: Self::Bits) -> Self::Bits;
+
+    /// Bits from one column to the next.
+    #[inline(always)]
+    fn stride(&self) -> u32 {
+        self.masks().stride
+    }
+
+    #[inline(always)]
+    fn cell(&self, column: usize, row: usize) -> Self::Bits {
+        Self::Bits::ONE << (column as u32 * self.stride() + row as u32)
+    }
+
+    #[inline(always)]
+    fn column_of(&self, cell: Self::Bits) -> usize {
+        (cell.first_index() / self.stride()) as usize
+    }
+
+    /// All the cells in the column of `cell`.
+    #[inline(always)]
+    fn column(&self, cell: Self::Bits) -> Self::Bits {
+        let bottom = self.cell(self.column_of(cell), 0);
+        (bottom << self.masks().size.rows() as u32).minus(bottom)
+    }
+
+    /// The lowest empty cell of each column.
+    #[inline(always)]
+    fn playable(&self, empty: Self::Bits) -> Self::Bits {
+        empty & !(empty << 1)
+    }
+
+    /// The rows that the side to move gets if a column is the last to fill.
+    #[inline(always)]
+    fn movers_rows(&self, empty: Self::Bits) -> Self::Bits {
+        let top_parity = self.masks().top_parity;
+        if empty.count() % 2 == 1 { top_parity } else { !top_parity }
+    }
+
+    /// In each column, the cells above the lowest of `cells`.
+    #[inline(always)]
+    fn above(&self, cells: Self::Bits) -> Self::Bits {
+        let stopped = cells | self.masks().lid;
+        !(stopped ^ stopped.minus(self.masks().bottom)) & self.masks().all
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Masks<B> {
+    pub size: Size,
+    stride: u32,
+    pub all: B,
+    pub bottom: B,
+    /// The spare bit just above each column.
+    pub lid: B,
+    /// The top row, and every second row below it.
+    pub top_parity: B,
+}
+
+impl<B: Bits> Masks<B> {
+    fn new(size: Size, stride: u32) -> Self {
+        let bottom = (0..size.columns() as u32)
+            .fold(B::NONE, |row, column| row | B::ONE << (column * stride));
+        let lid = bottom << size.rows() as u32;
+        let rows = (0..size.rows() as u32).rev().step_by(2);
+        let top_parity = rows.fold(B::NONE, |cells, row| cells | bottom << row);
+        Self { size, stride, all: lid.minus(bottom), bottom, lid, top_parity }
+    }
+
+    /// A mirror image for any stride, a column at a time.
+    #[inline(always)]
+    fn mirror_by_columns(&self, mut cells: B, stride: u32) -> B {
+        let column = (B::ONE << stride).minus(B::ONE);
+        let mut mirrored = B::NONE;
+        for _ in 0..self.size.columns() {
+            mirrored = mirrored << stride | cells & column;
+            cells = cells >> stride;
+        }
+        mirrored
+    }
+}
+
+/// The 7x6 board, whose masks are constants.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standard;
+
+impl Layout for Standard {
+    type Bits = u64;
+
+    #[inline(always)]
+    fn masks(&self) -> &Masks<u64> {
+        const BOTTOM: u64 = 0x01_0101_0101_0101;
+        &Masks {
+            size: Size::STANDARD,
+            stride: 8,
+            all: BOTTOM * 0b11_1111,
+            bottom: BOTTOM,
+            lid: BOTTOM << 6,
+            top_parity: BOTTOM * 0b10_1010,
+        }
+    }
+
+    #[inline(always)]
+    fn mirror(&self, cells: u64) -> u64 {
+        cells.swap_bytes() >> 8
+    }
+}
+
+/// Any board that fits 64 bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Narrow(Masks<u64>);
+
+impl Narrow {
+    pub fn new(size: Size) -> Option<Self> {
+        let strides = [8, size.rows() + 1].into_iter();
+        let mut fitting =
+            strides.filter(|&stride| stride > size.rows() && stride * size.columns() <= 64);
+        fitting.next().map(|stride| Self(Masks::new(size, stride as u32)))
+    }
+}
+
+impl Layout for Narrow {
+    type Bits = u64;
+
+    #[inline(always)]
+    fn masks(&self) -> &Masks<u64> {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn mirror(&self, cells: u64) -> u64 {
+        match self.0.stride {
+            8 => cells.swap_bytes() >> (64 - 8 * self.0.size.columns()),
+            stride => self.0.mirror_by_columns(cells, stride),
+        }
+    }
+}
+
+/// Any board at all. Its stride is a constant, because variable 128-bit shifts are slow.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wide(Masks<u128>);
+
+impl Wide {
+    const STRIDE: u32 = Size::LIMIT as u32 + 1;
+
+    pub fn new(size: Size) -> Self {
+        Self(Masks::new(size, Self::STRIDE))
+    }
+}
+
+impl Layout for Wide {
+    type Bits = u128;
+
+    #[inline(always)]
+    fn masks(&self) -> &Masks<u128> {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn stride(&self) -> u32 {
+        Self::STRIDE
+    }
+
+    #[inline(always)]
+    fn mirror(&self, cells: u128) -> u128 {
+        self.0.mirror_by_columns(cells, Self::STRIDE)
+    }
+}

@@ -1,0 +1,17 @@
+//! Sets of cells as bits, and the operations on lines that the searches are built from.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod bits;
+mod dispatch;
+mod lanes;
+mod layout;
+mod lines;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2;
+pub(crate) use bits::Bits;
+pub(crate) use dispatch::{Job, dispatch};
+pub(crate) use lanes::{Cpu, Lanes, Portable};
+pub(crate) use layout::{Layout, Narrow, Standard, Wide};
+pub(crate) use lines::Lines;
