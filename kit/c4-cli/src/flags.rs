@@ -1,8 +1,10 @@
 //! Flags that several commands share.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use c4_arena::Hosting;
 use c4_engine::{MemoryError, Options, Solver};
 use c4_rules::Size;
 
@@ -33,6 +35,51 @@ impl SolverFlags {
         let memory = self.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
         Solver::new(self.size, Options { threads, memory, book: !self.no_book, ..usual })
     }
+}
+
+/// How to run bots.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running bots")]
+pub struct BotFlags {
+    /// The Python for bots [default: that of the active virtual environment, or python3]
+    #[arg(long, value_name = "PATH")]
+    python: Option<PathBuf>,
+
+    /// The memory that each bot may use
+    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = memory)]
+    memory: u64,
+
+    /// How long a bot may take to get ready
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration)]
+    start_time: Duration,
+}
+
+impl BotFlags {
+    pub fn hosting(&self) -> Hosting {
+        Hosting {
+            python: self.python.clone(),
+            memory: self.memory,
+            start_time: self.start_time,
+            ..Hosting::default()
+        }
+    }
+}
+
+/// Flags that make no sense together. The exit status is 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongCall(pub &'static str);
+
+/// Refuses to go on where other people's code cannot be confined.
+pub fn require_confinement() -> anyhow::Result<()> {
+    c4_sandbox::can_confine().map_err(|reason| {
+        anyhow::anyhow!("{reason}. To run the code with your own rights, add --no-sandbox")
+    })
+}
+
+/// One for each core, unless a number was asked for.
+pub fn jobs(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
 /// An amount of memory, in bytes. A bare number is megabytes.

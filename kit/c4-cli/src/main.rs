@@ -1,10 +1,14 @@
 //! The `c4` command: flags in, one library call, text out.
 
+mod contest;
 mod explain;
 mod flags;
+mod report;
+mod run;
 mod solve;
 mod starter;
 mod terminal;
+mod watch;
 
 use std::io;
 use std::process::ExitCode;
@@ -29,6 +33,10 @@ enum Command {
     /// Go through a game, and mark the moves that changed its result
     #[command(after_help = "Example:\n  c4 review 4453621127")]
     Review(explain::Args),
+    Match(contest::MatchArgs),
+    Tournament(contest::TournamentArgs),
+    Report(report::Args),
+    Run(run::Args),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +45,10 @@ fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Analyze(args) => explain::analyze(&args),
         Command::Review(args) => explain::review(&args),
+        Command::Match(args) => contest::run_match(&args),
+        Command::Tournament(args) => contest::run_tournament(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Run(args) => run::run(&args),
     };
     done.unwrap_or_else(|error| {
         // Whoever read our output has seen enough, as in `c4 ... | head`.
@@ -46,7 +58,9 @@ fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
+        eprintln!("error: {}", c4_sandbox::printable(&format!("{error:#}")));
+        let is_wrong_call = error.is::<flags::WrongCall>()
+            || matches!(error.downcast_ref(), Some(c4_arena::Error::Spec { .. }));
+        ExitCode::from(if is_wrong_call { 2 } else { 1 })
     })
 }

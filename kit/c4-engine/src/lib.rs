@@ -58,7 +58,7 @@ pub use analysis::{Analysis, Prospect};
 #[cfg(feature = "tools")]
 pub use book::build::Journal;
 pub use limit::Limit;
-pub use play::{Engine, Level, LevelError};
+pub use play::{Engine, Level, LevelError, is_balanced};
 pub use review::{Accuracy, Review, ReviewedMove};
 pub use score::{Bounds, Score, Verdict};
 pub use solver::{Goal, MemoryError, Options, Solver};

@@ -46,12 +46,10 @@ impl Review {
     /// The accuracy of one side.
     pub fn accuracy(&self, side: Side) -> Accuracy {
         let mut accuracy = Accuracy::default();
-        for played in self.moves.iter().filter(|played| played.side == side) {
-            if played.before > Some(Verdict::Loss) && played.after.is_some() {
-                accuracy.chances += 1;
-                accuracy.kept += u64::from(!played.is_mistake());
-            }
-        }
+        self.moves
+            .iter()
+            .filter(|played| played.side == side)
+            .for_each(|played| accuracy.add(played));
         accuracy
     }
 
@@ -62,6 +60,14 @@ impl Review {
 }
 
 impl Accuracy {
+    /// Counts a move, if it is proven that there was something to keep.
+    pub fn add(&mut self, played: &ReviewedMove) {
+        if played.before > Some(Verdict::Loss) && played.after.is_some() {
+            self.chances += 1;
+            self.kept += u64::from(!played.is_mistake());
+        }
+    }
+
     /// From 0 to 100, if there was any chance to go wrong.
     pub fn percent(self) -> Option<f64> {
         (self.chances > 0).then(|| 100.0 * self.kept as f64 / self.chances as f64)

@@ -99,7 +99,7 @@ impl Position {
         next.discs[self.turn() as usize] = discs;
         next.heights[column] += 1;
         next.plies += 1;
-        next.is_won = STEPS.iter().fold(0, |found, &step| found | four_starts(discs, step)) != 0;
+        next.is_won = has_four(discs);
         if next.is_won {
             next.open = Columns(0);
         } else if next.height(column) == self.size.rows() {
@@ -114,6 +114,16 @@ impl Position {
         self.open.filter_map(move |column| Some((column, parent.after(column).ok()?)))
     }
 
+    /// How many times `side` has `length` discs next to each other in a line. Overlaps count, so
+    /// three in a row are also two pairs. `length` is from 1 to 4.
+    #[inline]
+    pub fn streaks(&self, side: Side, length: usize) -> u32 {
+        let discs = self.discs[side as usize];
+        let starts =
+            |step: usize| (1..length).fold(discs, |starts, place| starts & discs >> (place * step));
+        STEPS.iter().map(|&step| starts(step).count_ones()).sum()
+    }
+
     /// The `(column, row)` of every disc that is part of a four, once each.
     pub fn winning_cells(&self) -> Vec<(usize, usize)> {
         let discs = self.discs[self.turn().other() as usize];
@@ -125,6 +135,21 @@ impl Position {
         let indices = (0..u128::BITS as usize).filter(|index| marked >> index & 1 != 0);
         indices.map(|index| (index / STRIDE, index % STRIDE)).collect()
     }
+}
+
+impl Size {
+    /// Whether any four of these `(column, row)` cells are in a row. They need not be a position
+    /// that play can reach; those off the board are ignored.
+    pub fn has_four(self, cells: impl IntoIterator<Item = (usize, usize)>) -> bool {
+        let cells =
+            cells.into_iter().filter(|&(column, row)| column < self.columns() && row < self.rows());
+        has_four(cells.fold(0, |discs, (column, row)| discs | bit(column, row)))
+    }
+}
+
+#[inline]
+fn has_four(discs: u128) -> bool {
+    STEPS.iter().fold(0, |found, &step| found | four_starts(discs, step)) != 0
 }
 
 fn bit(column: usize, row: usize) -> u128 {

@@ -10,7 +10,10 @@ fn solves_arguments_in_each_mode() {
     assert_eq!(printed(c4("solve - 4455")), "- 1\n4455 18\n");
     assert_eq!(printed(c4("solve -w 4455 44553")), "4455 1\n44553 -1\n");
     assert_eq!(printed(c4("solve -a 226744515337")), "226744515337 -1 0 -1 7 6 -2 0\n");
-    assert_eq!(printed(c4("solve -a --size 4x4 --no-book --threads 1 --memory 1MB 1111")), "1111 - 0 0 0\n");
+    assert_eq!(
+        printed(c4("solve -a --size 4x4 --no-book --threads 1 --memory 1MB 1111")),
+        "1111 - 0 0 0\n"
+    );
 }
 
 #[test]
@@ -21,7 +24,11 @@ fn reads_lines_as_people_save_them() {
 
 #[test]
 fn names_each_bad_line_and_solves_the_rest() {
-    let run = c4("solve").stdin("4444444\n4455\n1212121\n4x\n4,4\n").assert().code(1).stdout_eq("4455 18\n");
+    let run = c4("solve")
+        .stdin("4444444\n4455\n1212121\n4x\n4,4\n")
+        .assert()
+        .code(1)
+        .stdout_eq("4455 18\n");
     run.stderr_eq(
         "error: line 1: move 7 is '4': column 4 is full\n\
          error: line 3: the game ends with move 7; [..]\n\
@@ -33,7 +40,12 @@ fn names_each_bad_line_and_solves_the_rest() {
 
 #[test]
 fn answers_each_line_before_the_next_arrives() {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_c4")).arg("solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_c4"))
+        .arg("solve")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for _ in 0..3 {
         writeln!(child.stdin.as_mut().unwrap(), "4455").unwrap();
@@ -45,8 +57,14 @@ fn answers_each_line_before_the_next_arrives() {
 #[test]
 fn explains_a_position_and_a_game() {
     let analysis = printed(c4("analyze 4455 --time 1h"));
-    assert!(analysis.contains("   3  wins in 2  <- best") && analysis.contains("Best line: 3"), "{analysis}");
+    assert!(
+        analysis.contains("   3  wins in 2  <- best") && analysis.contains("Best line: 3"),
+        "{analysis}"
+    );
     let review = printed(c4("review 4455376 --time 1h"));
-    assert!(review.contains("x has won.") && review.contains("mistake: x gives up a win;"), "{review}");
+    assert!(
+        review.contains("x has won.") && review.contains("mistake: x gives up a win;"),
+        "{review}"
+    );
     assert!(printed(c4("analyze --size 10x10 --time 0 -")).contains("(estimate)"));
 }

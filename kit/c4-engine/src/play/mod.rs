@@ -52,6 +52,16 @@ impl fmt::Display for Level {
     }
 }
 
+/// Whether `position` would make a fair start: by the book where it can say, and else by a glance.
+pub fn is_balanced(position: &Position) -> bool {
+    if let Some(score) = crate::book::look_up(position) {
+        return score.0.abs() <= 1;
+    }
+    let glance =
+        Guessing { position, depth: 3, whims: [0; _], limit: &Limit::NONE, rate_all: false };
+    glance.run().first().is_some_and(|best| best.value.abs() <= 25)
+}
+
 /// A player for any board size, on one thread.
 #[derive(Debug)]
 pub struct Engine {

@@ -32,13 +32,19 @@ impl Oracle {
 /// A random unfinished game with `empty` cells left. Its moves allow no win at once if they can
 /// help it. On a large board the early ones follow a pattern with no fours, so that it gets that far.
 pub fn random_game(size: Size, empty: usize, dice: &mut Dice) -> Game {
-    let is_quiet = |position: &Position| position.children().all(|(_, child)| child.outcome().and_then(Outcome::winner).is_none());
+    let is_quiet = |position: &Position| {
+        position.children().all(|(_, child)| child.outcome().and_then(Outcome::winner).is_none())
+    };
     let mut game = Game::new(size);
     while game.position().empty_cells() > empty {
         let position = *game.position();
         let is_early = size.cells() > 42 && position.empty_cells() > empty + 8;
         let is_liked = |(column, child): &(usize, Position)| {
-            if is_early { (column / 2 + position.height(*column)) % 2 == position.plies() % 2 } else { is_quiet(child) }
+            if is_early {
+                (column / 2 + position.height(*column)) % 2 == position.plies() % 2
+            } else {
+                is_quiet(child)
+            }
         };
         let moves = || position.children().filter(|(_, child)| child.outcome().is_none());
         match moves().filter(is_liked).choose(dice).or_else(|| moves().choose(dice)) {

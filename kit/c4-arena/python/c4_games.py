@@ -1,0 +1,73 @@
+"""Play a game between two functions in this process. The referee decides it."""
+
+from __future__ import annotations
+
+import signal
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import c4_desk
+from c4_boards import Caller
+
+
+class Overrun(BaseException):
+    """Raised inside a function whose time is up. `except Exception` does not catch it."""
+
+
+class Ending(NamedTuple):
+    winner: int | None  # 0 for whoever opened
+    moves: str
+    reason: str
+
+
+def interrupt(_signal: int, _frame: object) -> None:
+    raise Overrun
+
+
+def answer_of(caller: Caller, moves: str, limit: float) -> str:
+    """What the function did, as the referee wants to hear it."""
+    started = time.perf_counter()
+    try:
+        try:
+            if limit:
+                signal.setitimer(signal.ITIMER_REAL, limit, 0.05)
+            answer = "move " + c4_desk.spell(caller.call(moves, limit))
+        finally:
+            if limit:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+    except Overrun:
+        answer = "late -"
+    except (Exception, SystemExit) as error:
+        c4_desk.print_exception(error)
+        answer = "crash -"
+    return f"{answer} {time.perf_counter() - started:.6f}"
+
+
+def play(
+    callers: tuple[Caller, Caller],
+    size: str,
+    limit: float = 0,
+    watch: Callable[[str], None] | None = None,
+) -> Ending:
+    """`callers[0]` opens. `watch` is given the moves so far after each one."""
+    is_main = threading.current_thread() is threading.main_thread()
+    alarm = limit if is_main and hasattr(signal, "setitimer") else 0
+    earlier = signal.signal(signal.SIGALRM, interrupt) if alarm else None
+    moves = ""
+    try:
+        while True:
+            if limit:
+                c4_desk.ask(f"watch {limit}")
+            answer = answer_of(callers[len(moves) & 1], moves, alarm)
+            after, *result = c4_desk.ask(f"judge {size} {moves or '-'} {limit} {answer}")
+            if watch and after.strip("-") != moves:
+                watch(after)
+            moves = after.strip("-")
+            if result:
+                winner = None if result[0] == "-" else int(result[0])
+                return Ending(winner, moves, " ".join(result[1:]))
+    finally:
+        if alarm:
+            signal.signal(signal.SIGALRM, earlier)

@@ -1,0 +1,1 @@
+"""Sample strategies, for scripts that have no such folder of their own."""

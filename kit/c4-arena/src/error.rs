@@ -1,0 +1,34 @@
+//! Why a job in the arena could not be done.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::MOST_PLAYERS;
+
+/// A job that could not be done, with its cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error("{text:?} is not a player: {problem}")]
+    Spec { text: String, problem: String },
+    #[error("{name} does not load: {problem}")]
+    Load { name: String, problem: String },
+    #[error("there are more than {MOST_PLAYERS} players; split them into groups")]
+    TooManyPlayers,
+    #[error("it takes two players that load; name more, or mend the others")]
+    TooFewPlayers,
+    #[error("{path}: {error}")]
+    Io { path: PathBuf, error: io::Error },
+    #[error("{path}, line {line}: {problem}")]
+    Log { path: PathBuf, line: usize, problem: String },
+    #[error(
+        "{0} holds something else: another run, or this one before its players or flags changed; name a new file with --log"
+    )]
+    OtherRun(PathBuf),
+    #[error("another run is writing to {0}; wait for it, or name a new file with --log")]
+    LogInUse(PathBuf),
+    #[error(
+        "a function overran its time and would not be interrupted, so the run ends here; `c4 match` can stop any bot"
+    )]
+    Uninterruptible,
+}

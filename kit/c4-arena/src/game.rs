@@ -1,0 +1,105 @@
+//! Playing one game between two players.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use c4_rules::{Game, Side, Size};
+
+use crate::{Answer, Ending, NewGame, Player, Reason, Referee, Settings};
+
+/// A finished game.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// Its moves.
+    pub game: Game,
+    /// How many of them were given as the opening.
+    pub opening: usize,
+    /// The seat that opened.
+    pub opener: usize,
+    /// How it ended.
+    pub ending: Ending,
+    /// The thinking time of the first and of the second player.
+    pub time: [Duration; 2],
+}
+
+impl Played {
+    /// The seat that won.
+    pub fn winning_seat(&self) -> Option<usize> {
+        self.ending.winner.map(|side| (self.opener + side as usize) % 2)
+    }
+}
+
+/// One game on 7x6 with a second a move. A coin decides who opens. `None` if a person leaves.
+pub fn run_game(a: &mut dyn Player, b: &mut dyn Player) -> Option<Played> {
+    let settings = Settings {
+        opener: rand::random_range(0..2),
+        move_time: Some(Duration::from_secs(1)),
+        ..Settings::default()
+    };
+    play_game([a, b], Game::new(Size::STANDARD), settings, rand::random(), &mut |_| {})
+}
+
+/// One game from `start`, which `watch` sees before each move. `None` if a person leaves.
+pub fn play_game(
+    mut players: [&mut dyn Player; 2],
+    start: Game,
+    settings: Settings,
+    seed: u64,
+    watch: &mut dyn FnMut(&Referee),
+) -> Option<Played> {
+    let (size, opening) = (start.position().size(), start.position().plies());
+    let mut referee = Referee::new(start, settings);
+    for (seat, player) in players.iter_mut().enumerate() {
+        player.new_game(&NewGame { size, seat, seed: seed.wrapping_add(seat as u64) });
+    }
+    let mut time = [Duration::ZERO; 2];
+    let mut ending = loop {
+        if let Some(ending) = referee.ending() {
+            break ending.clone();
+        }
+        watch(&referee);
+        let (seat, side) = (referee.seat_to_move(), referee.game().position().turn());
+        let (answer, used) = timed_answer(players[seat], referee.game(), settings.move_time);
+        time[side as usize] += used;
+        if answer == Answer::Left {
+            return None;
+        }
+        // A refused move is simply asked for again.
+        _ = referee.judge(seat, answer, used);
+    };
+    if Reason::FORFEITS.contains(&ending.reason) {
+        let last_words = players[referee.seat_to_move()].forfeited();
+        if !last_words.is_empty() {
+            ending.detail = format!("{}\n{last_words}", ending.detail);
+        }
+    }
+    Some(Played {
+        game: referee.game().clone(),
+        opening,
+        opener: referee.seat_of(Side::First),
+        ending,
+        time,
+    })
+}
+
+/// A player's answer, and the time to charge for it. A panic is a crash.
+#[inline]
+pub fn timed_answer(
+    player: &mut dyn Player,
+    game: &Game,
+    time: Option<Duration>,
+) -> (Answer, Duration) {
+    let started = player.own_clock().is_none().then(Instant::now);
+    let answer =
+        catch_unwind(AssertUnwindSafe(|| player.choose(game, time))).unwrap_or_else(|panic| {
+            let message = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            Answer::Crashed(format!("it panicked: {}", message.unwrap_or_default()))
+        });
+    (
+        answer,
+        started.map(|started| started.elapsed()).or_else(|| player.own_clock()).unwrap_or_default(),
+    )
+}

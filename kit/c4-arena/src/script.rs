@@ -1,0 +1,99 @@
+//! Running a script that was written for one of the Python frameworks.
+//!
+//! The script keeps the terminal, so it puts its questions over a loopback socket, which it opens
+//! with a secret that only it was given.
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::Path;
+use std::process::ExitStatus;
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Error, python};
+
+/// How long past its limit a function has to give in to being interrupted.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// The next question usually comes this soon, and waking a sleeping thread takes longer.
+const EAGERNESS: Duration = Duration::from_micros(150);
+
+/// Runs `script` with `arguments`. Its games are decided by our referee.
+pub fn run_script(
+    python: Option<&Path>,
+    script: &str,
+    arguments: &[String],
+) -> Result<ExitStatus, Error> {
+    let failed = |error| Error::Io { path: script.into(), error };
+    std::fs::metadata(script).map_err(failed)?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
+    let port = listener.local_addr().map_err(failed)?.port().to_string();
+    let token = rand::random::<u128>().to_string();
+    let mut command = python::command(python, &[], &["c4_script", &port, script]);
+    let mut child = command.args(arguments).env("C4_TOKEN", &token).spawn().map_err(|error| {
+        let problem = format!(
+            "cannot run {}: {error}; install Python 3, or name it with --python",
+            command.get_program().display()
+        );
+        Error::Load { name: script.to_owned(), problem }
+    })?;
+
+    let (stuck, is_stuck) = channel();
+    thread::spawn(move || {
+        for line in listener.incoming().flatten() {
+            let (token, stuck) = (token.clone(), stuck.clone());
+            thread::spawn(move || serve(&line, &token, &stuck));
+        }
+    });
+    loop {
+        if let Some(status) = child.try_wait().map_err(failed)? {
+            return Ok(status);
+        } else if is_stuck.recv_timeout(Duration::from_millis(5)).is_ok() {
+            child.kill().and_then(|()| child.wait()).map_err(failed)?;
+            return Err(Error::Uninterruptible);
+        }
+    }
+}
+
+fn serve(mut line: &TcpStream, token: &str, stuck: &Sender<()>) -> io::Result<()> {
+    line.set_nodelay(true)?;
+    let (mut reader, mut question) = (BufReader::new(line), String::new());
+    reader.by_ref().take(64).read_line(&mut question)?;
+    if question.trim() != token {
+        return Ok(());
+    }
+    let mut patience = None;
+    loop {
+        line.set_nonblocking(true)?;
+        let eager_until = Instant::now() + EAGERNESS;
+        while reader.fill_buf().is_err() && Instant::now() < eager_until {
+            thread::yield_now();
+        }
+        line.set_nonblocking(false)?;
+        if reader.buffer().is_empty() {
+            line.set_read_timeout(patience)?;
+        }
+        question.clear();
+        match reader.read_line(&mut question) {
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                return stuck.send(()).map_err(io::Error::other);
+            }
+            read => {
+                if read? == 0 {
+                    return Ok(());
+                }
+            }
+        }
+        let question = question.trim().trim_start_matches("ask ");
+        if let Some(limit) = question.strip_prefix("watch ") {
+            patience = limit
+                .parse()
+                .ok()
+                .and_then(|limit| Duration::try_from_secs_f64(limit).ok()?.checked_add(GRACE));
+        } else if question.starts_with("judge ") {
+            patience = None;
+        }
+        line.write_all(python::answer(question).as_bytes())?;
+    }
+}

@@ -1,0 +1,5 @@
+//! The referee, schedules and statistics. Bots that are programs are tested through `c4` itself.
+
+mod contests;
+mod refereeing;
+mod statistics;

@@ -1,0 +1,75 @@
+//! `c4 report`.
+
+use std::fs;
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use c4_arena::{Report, Results};
+
+use crate::flags;
+
+/// Make standings from game logs, as text, CSV or one HTML page
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  c4 report tournament-*.jsonl --html report.html")]
+pub struct Args {
+    /// Game logs. A game that stands in several is counted once
+    #[arg(required = true, value_name = "LOG")]
+    logs: Vec<PathBuf>,
+
+    /// Write the standings as CSV, to standard output if no file is named
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+
+    /// Write a page with standings, a rating chart and replays
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
+
+    /// How long to spend on measuring accuracy against perfect play
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = flags::duration)]
+    review_time: Duration,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let outputs = || args.csv.iter().chain(&args.html);
+    if let Some(log) = outputs().find(|path| is_log(path)) {
+        bail!("{} is a game log; name another file for the report", log.display());
+    }
+    let results = Results::from_logs(&args.logs, |warning| eprintln!("warning: {warning}"))?;
+    if results.games() == 0 {
+        bail!(
+            "there are no games in these logs; `c4 tournament` writes one, and so does `c4 match --log`"
+        );
+    }
+    let report = Report::new(&results, args.review_time);
+    if let Some(path) = &args.csv {
+        write(path, &report.to_csv())?;
+    }
+    if let Some(path) = &args.html {
+        write(path, report.to_html().as_bytes())?;
+    }
+    if !outputs().any(|path| path == Path::new("-")) {
+        write!(stdout(), "{report}")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// As in `--csv a.jsonl b.jsonl`, where the file's name was forgotten.
+fn is_log(path: &Path) -> bool {
+    let mut has_game = false;
+    let note = |_: &c4_arena::Record| {
+        has_game = true;
+        Ok(())
+    };
+    _ = path.is_file().then(|| c4_arena::read_log(path, note));
+    has_game
+}
+
+fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    if path == Path::new("-") {
+        return Ok(stdout().write_all(bytes)?);
+    }
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}

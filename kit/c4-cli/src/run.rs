@@ -1,0 +1,26 @@
+//! `c4 run`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Run a Python script that calls run_game, fourinarow or fiar_test_runner
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  c4 run game_master.py")]
+pub struct Args {
+    /// The Python to use [default: that of the active virtual environment, or python3]
+    #[arg(long, value_name = "PATH")]
+    python: Option<PathBuf>,
+
+    /// The script
+    #[arg(value_name = "SCRIPT.py")]
+    script: String,
+
+    /// The script's own arguments
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<String>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let status = c4_arena::run_script(args.python.as_deref(), &args.script, &args.arguments)?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,25 @@
+//! Running other people's programs: deadlines, limits, confinement, and their text.
+//!
+//! ```
+//! use std::process::Command;
+//! use std::time::{Duration, Instant};
+//!
+//! use c4_sandbox::{Limits, Process, Reading};
+//!
+//! let mut cargo = Command::new("cargo");
+//! cargo.arg("--version");
+//! let mut process = Process::start(cargo, &Limits::default())?;
+//! let line = process.read_line(Instant::now() + Duration::from_secs(60));
+//! assert!(matches!(line, Reading::Line(text) if text.starts_with("cargo")));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod limits;
+mod process;
+mod system;
+mod text;
+
+pub use limits::{CannotConfine, Confinement, Limits, can_confine};
+pub use process::{Exit, Process, Reading};
+pub use system::{is_executable, make_executable, thread_cpu_time};
+pub use text::{printable, spreadsheet_cell};

@@ -1,0 +1,35 @@
+//! What a program may use and touch.
+
+use std::path::PathBuf;
+
+/// What a program, and each one that it starts, may use. The default is no limit.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// Bytes of memory for each process. Only Linux enforces it.
+    pub memory: Option<u64>,
+    /// Seconds of processor time for each process, which a busy machine does not use up.
+    pub cpu_seconds: Option<u64>,
+    /// What it may touch.
+    pub confinement: Option<Confinement>,
+}
+
+/// No network, no signals to other programs, and only these files.
+#[derive(Clone, Debug, Default)]
+pub struct Confinement {
+    /// The files and folders that it may read and run, besides the system's. `None` allows all.
+    pub readable: Option<Vec<PathBuf>>,
+    /// The folders that it may also change.
+    pub writable: Vec<PathBuf>,
+}
+
+/// Why this system cannot confine a program.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "this system cannot confine programs: that takes Linux 6.12 or newer with Landlock enabled ({0})"
+)]
+pub struct CannotConfine(pub(crate) String);
+
+/// Whether [`Confinement`] can be enforced here, in full.
+pub fn can_confine() -> Result<(), CannotConfine> {
+    crate::system::can_confine().map_err(CannotConfine)
+}

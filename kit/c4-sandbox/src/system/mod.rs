@@ -1,0 +1,47 @@
+//! All the code in the kit that differs between operating systems.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(unix)]
+mod unix;
+#[cfg(not(unix))]
+mod windows;
+
+use std::time::Duration;
+
+#[cfg(target_os = "linux")]
+pub(crate) use linux::{can_confine, guard};
+#[cfg(unix)]
+use unix as this;
+#[cfg(not(unix))]
+use windows as this;
+
+pub(crate) use this::{Family, Output, is_out_of_time, start};
+pub use this::{is_executable, make_executable, thread_cpu_time};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Out,
+    Err,
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn can_confine() -> Result<(), String> {
+    Err(format!("this is {}", std::env::consts::OS))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn guard(_: &mut std::process::Command, limits: &crate::Limits) -> std::io::Result<()> {
+    limits
+        .confinement
+        .as_ref()
+        .map_or(Ok(()), |_| crate::can_confine().map_err(std::io::Error::other))
+}
+
+pub(crate) fn time_kept_waiting(process: u32) -> Duration {
+    let statistics =
+        std::fs::read_to_string(format!("/proc/{process}/schedstat")).unwrap_or_default();
+    Duration::from_nanos(
+        statistics.split(' ').nth(1).and_then(|field| field.parse().ok()).unwrap_or(0),
+    )
+}

@@ -1,0 +1,135 @@
+//! Process groups and pipes on Linux and macOS.
+#![allow(unsafe_code, reason = "process set-up")]
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, kill_process_group, setrlimit};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::Stream;
+use crate::Limits;
+
+/// The largest file that a confined program may write.
+const FILE_BYTES: u64 = 256 << 20;
+
+/// A process group. Its leader is a shell that waits on a pipe from us, and kills the group when
+/// that closes: so the group ends even if we are killed outright.
+pub(crate) struct Family(Child);
+
+impl Family {
+    pub fn kill(&self) {
+        _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+    }
+
+    pub fn set_paused(&self, paused: bool) {
+        let leader = Pid::from_child(&self.0);
+        _ = kill_process_group(leader, if paused { Signal::STOP } else { Signal::CONT });
+        _ = kill_process(leader, Signal::CONT);
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub(crate) fn start(mut command: Command, limits: &Limits) -> io::Result<(Child, Family)> {
+    let mut leader = Command::new("/bin/sh");
+    leader.args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0"]).env_clear().process_group(0);
+    let family =
+        Family(leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    command.process_group(family.0.id() as i32);
+
+    let caps = [
+        (Resource::Core, Some(0), 0),
+        (Resource::Data, limits.memory.filter(|_| cfg!(target_os = "linux")), 0),
+        // The second in hand lets the polite signal come first, which tells the cause.
+        (Resource::Cpu, limits.cpu_seconds, 1),
+        (Resource::Fsize, limits.confinement.as_ref().map(|_| FILE_BYTES), 0),
+    ];
+    // SAFETY: between fork and exec this makes only system calls, and allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            for (resource, cap, grace) in caps {
+                let inherited = rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+                if let Some(cap) = cap.filter(|&cap| cap < inherited) {
+                    setrlimit(resource, Rlimit { current: Some(cap), maximum: Some(cap + grace) })?;
+                }
+            }
+            Ok(())
+        });
+    }
+    super::guard(&mut command, limits)?;
+    Ok((command.spawn()?, family))
+}
+
+pub(crate) fn is_out_of_time(status: ExitStatus) -> bool {
+    status.signal() == Some(Signal::XCPU.as_raw())
+}
+
+/// A program's standard output and standard error.
+pub(crate) struct Output {
+    pipes: [OwnedFd; 2],
+    is_open: [bool; 2],
+    buffer: Box<[u8]>,
+}
+
+impl Output {
+    pub fn new(input: &ChildStdin, out: ChildStdout, err: ChildStderr) -> io::Result<Self> {
+        // A program that never reads must not block us.
+        rustix::io::ioctl_fionbio(input, true)?;
+        Ok(Self {
+            pipes: [out.into(), err.into()],
+            is_open: [true; 2],
+            buffer: vec![0; 1 << 16].into(),
+        })
+    }
+
+    /// Waits up to `patience` for output, hands over what there is, and says whether there was any.
+    pub fn read(&mut self, patience: Duration, mut take: impl FnMut(Stream, &[u8])) -> bool {
+        let mut watched = self.pipes.each_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+        let open = usize::from(!self.is_open[0])..1 + usize::from(self.is_open[1]);
+        // With both closed, the program is about to end: look again soon.
+        let patience =
+            if open.is_empty() { patience.min(Duration::from_micros(500)) } else { patience };
+        _ = poll(&mut watched[open], Timespec::try_from(patience).ok().as_ref());
+        let mut got_any = false;
+        for (index, stream) in [Stream::Out, Stream::Err].into_iter().enumerate() {
+            if !watched[index].revents().is_empty() {
+                let length = rustix::io::retry_on_intr(|| {
+                    rustix::io::read(&self.pipes[index], &mut *self.buffer)
+                })
+                .unwrap_or(0);
+                self.is_open[index] = length > 0;
+                got_any |= length > 0;
+                take(stream, &self.buffer[..length]);
+            }
+        }
+        got_any
+    }
+}
+
+/// The processor time that this thread has used, where the system can tell.
+pub fn thread_cpu_time() -> Option<Duration> {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().ok()
+}
+
+/// Whether `path` is a file that the system would run.
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Lets the file at `path` be run.
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}

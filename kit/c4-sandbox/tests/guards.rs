@@ -1,0 +1,99 @@
+//! Deadlines and guards, tried on files, listeners and processes that each test sets up.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use c4_sandbox::{Confinement, Limits, Process, Reading, can_confine, is_executable};
+
+fn shell(script: &str, limits: &Limits) -> Process {
+    let mut command = Command::new("/bin/bash");
+    command.args(["-c", script]);
+    Process::start(command, limits).unwrap()
+}
+
+fn next(process: &mut Process) -> Reading {
+    process.read_line(Instant::now() + Duration::from_secs(60))
+}
+
+fn succeeds(script: &str, limits: &Limits) -> bool {
+    matches!(next(&mut shell(&format!("{{ {script}; }} >/dev/null"), limits)), Reading::Ended(exit) if exit.status.success())
+}
+
+#[test]
+fn a_flood_neither_blocks_nor_hides_a_line() {
+    let mut process = shell(
+        "head -c 3000000 /dev/zero >&2; echo end >&2; echo one; printf two",
+        &Limits::default(),
+    );
+    assert_eq!(next(&mut process), Reading::Line("one".into()));
+    assert_eq!(next(&mut process), Reading::Line("two".into()));
+    assert!(matches!(next(&mut process), Reading::Ended(_)));
+    assert!(process.take_log().ends_with("end"));
+    assert_eq!(
+        shell("cat /dev/zero", &Limits::default())
+            .read_line(Instant::now() + Duration::from_millis(50)),
+        Reading::Late
+    );
+}
+
+#[test]
+fn a_child_cannot_outlive_its_parent_even_in_a_new_session() {
+    let mut process =
+        shell("setsid bash -c 'echo $$; exec sleep 600' & sleep 600", &Limits::default());
+    let Reading::Line(child) = next(&mut process) else { panic!() };
+    drop(process);
+    let is_gone = || {
+        fs::read_to_string(format!("/proc/{child}/stat")).map_or(true, |stat| stat.contains(") Z "))
+    };
+    assert!((0..1000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        is_gone()
+    }));
+}
+
+#[test]
+fn memory_and_processor_time_are_capped() {
+    let limits = Limits { memory: Some(50 << 20), cpu_seconds: Some(1), confinement: None };
+    assert!(
+        succeeds("dd if=/dev/zero bs=10M count=1", &limits)
+            && !succeeds("dd if=/dev/zero bs=100M count=1", &limits)
+    );
+    assert!(
+        matches!(next(&mut shell("while :; do :; done", &limits)), Reading::Ended(exit) if exit.is_out_of_time)
+    );
+}
+
+#[test]
+fn confinement_stops_what_would_otherwise_work() {
+    if let Err(reason) = can_confine() {
+        let limits = Limits { confinement: Some(Confinement::default()), ..Limits::default() };
+        assert!(Process::start(Command::new("true"), &limits).is_err(), "{reason}");
+        return;
+    }
+    let (scratch, private) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let secret = private.path().join("secret");
+    fs::write(&secret, "x").unwrap();
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let mut bystander = shell("echo $$; sleep 600", &Limits::default());
+    let Reading::Line(bystander_id) = next(&mut bystander) else { panic!() };
+    let confinement =
+        Confinement { readable: Some(Vec::new()), writable: vec![scratch.path().to_owned()] };
+    let confined = Limits { confinement: Some(confinement), ..Limits::default() };
+
+    assert!(succeeds(&format!("echo x > {0}/a && cat {0}/a", scratch.path().display()), &confined));
+    for script in [
+        format!("cat {}", secret.display()),
+        format!("echo x > {}", secret.display()),
+        format!("echo x > /dev/tcp/127.0.0.1/{}", tcp.local_addr().unwrap().port()),
+        format!("echo x > /dev/udp/127.0.0.1/{}", udp.local_addr().unwrap().port()),
+        format!("kill -CONT {bystander_id}"),
+    ] {
+        assert!(succeeds(&script, &Limits::default()) && !succeeds(&script, &confined), "{script}");
+    }
+    succeeds(&format!("chmod +x {}", secret.display()), &confined);
+    assert!(!is_executable(&secret));
+}
