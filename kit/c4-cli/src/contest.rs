@@ -11,7 +11,7 @@ use c4_rules::{Size, SizeError};
 use crate::flags::{self, BotFlags, WrongCall};
 use crate::watch::Watcher;
 
-const PLAYERS: &str = "\
+pub const PLAYERS: &str = "\
 Players (NAME=SPEC gives one a name):
   human, random, left, right     a person; any open column; the leftmost; the rightmost
   engine, engine:1 to engine:9   full strength; weaker levels
@@ -226,8 +226,7 @@ impl Shared {
                 10.max(2 * self.size.0.len() as u64)
             }),
             sizes: self.size.0.clone(),
-            move_time: Some(self.move_time.unwrap_or(Duration::from_secs(1)))
-                .filter(|time| !time.is_zero()),
+            move_time: flags::limit(self.move_time.unwrap_or(Duration::from_secs(1))),
             openings: !self.empty_board && !entrants.iter().any(Entrant::is_human),
         };
         let hosting =

@@ -77,6 +77,11 @@ pub fn require_confinement() -> anyhow::Result<()> {
     })
 }
 
+/// A time limit, where 0 means none.
+pub fn limit(time: Duration) -> Option<Duration> {
+    Some(time).filter(|time| !time.is_zero())
+}
+
 /// One for each core, unless a number was asked for.
 pub fn jobs(asked: Option<u16>) -> usize {
     asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)

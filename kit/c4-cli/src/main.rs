@@ -5,6 +5,7 @@ mod explain;
 mod flags;
 mod report;
 mod run;
+mod serve;
 mod solve;
 mod starter;
 mod terminal;
@@ -37,6 +38,8 @@ enum Command {
     Tournament(contest::TournamentArgs),
     Report(report::Args),
     Run(run::Args),
+    Serve(serve::ServeArgs),
+    Agent(serve::AgentArgs),
 }
 
 fn main() -> ExitCode {
@@ -49,6 +52,8 @@ fn main() -> ExitCode {
         Command::Tournament(args) => contest::run_tournament(&args),
         Command::Report(args) => report::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Serve(args) => serve::serve(args),
+        Command::Agent(args) => serve::agent(&args),
     };
     done.unwrap_or_else(|error| {
         // Whoever read our output has seen enough, as in `c4 ... | head`.

@@ -21,5 +21,5 @@ mod text;
 
 pub use limits::{CannotConfine, Confinement, Limits, can_confine};
 pub use process::{Exit, Process, Reading};
-pub use system::{is_executable, make_executable, thread_cpu_time};
+pub use system::{allow_many_open_files, is_executable, make_executable, thread_cpu_time};
 pub use text::{printable, spreadsheet_cell};

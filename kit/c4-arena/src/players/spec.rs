@@ -67,7 +67,7 @@ impl Entrant {
     }
 
     /// The player. A program starts with its first game, and forfeits each one that it cannot start for.
-    pub(crate) fn player(&self, hosting: &Hosting) -> Box<dyn Player> {
+    pub fn player(&self, hosting: &Hosting) -> Box<dyn Player> {
         match &self.spec {
             Spec::Human => Box::new(Human {
                 name: self.name.clone(),

@@ -114,9 +114,9 @@ fn shards_add_up_to_the_whole() {
         contest("random left right streaks:2", Format::RoundRobin, 10),
     );
     let logs: Vec<_> = (0..4).map(|part| folder.path().join(part.to_string())).collect();
-    for part in 0..3 {
-        Contest { shard: (part as u64, 3), ..whole.clone() }
-            .run(Some(&logs[part]), &Nobody)
+    for (log, part) in logs.iter().zip(0..3) {
+        Contest { shard: (part, 3), ..whole.clone() }
+            .run(Some(log), &Nobody)
             .unwrap();
     }
     whole.run(Some(&logs[3]), &Nobody).unwrap();

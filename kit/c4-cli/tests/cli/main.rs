@@ -2,6 +2,7 @@
 
 mod bots;
 mod scripts;
+mod serving;
 mod solving;
 
 use snapbox::cmd::Command;

@@ -17,7 +17,7 @@ use unix as this;
 use windows as this;
 
 pub(crate) use this::{Family, Output, is_out_of_time, start};
-pub use this::{is_executable, make_executable, thread_cpu_time};
+pub use this::{allow_many_open_files, is_executable, make_executable, thread_cpu_time};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {

@@ -124,6 +124,13 @@ pub fn thread_cpu_time() -> Option<Duration> {
     clock_gettime(ClockId::ThreadCPUTime).try_into().ok()
 }
 
+/// Lets this process have as many files and sockets open as the system allows.
+pub fn allow_many_open_files() {
+    let maximum = rustix::process::getrlimit(Resource::Nofile).maximum;
+    // macOS reports no maximum, but refuses more than this.
+    _ = setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum });
+}
+
 /// Whether `path` is a file that the system would run.
 pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)

@@ -70,6 +70,9 @@ pub fn thread_cpu_time() -> Option<Duration> {
     None
 }
 
+/// Windows has no limit on open sockets to raise.
+pub fn allow_many_open_files() {}
+
 /// Whether `path` is a file that the system would run.
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exe"))

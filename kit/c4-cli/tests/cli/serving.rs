@@ -1,0 +1,56 @@
+//! `c4 serve` and `c4 agent`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use crate::c4;
+
+/// A `c4` that is killed when this is dropped.
+struct Running(Child);
+
+impl Running {
+    /// Starts it, and returns the lines of its output.
+    fn start(arguments: &str) -> (Self, impl Iterator<Item = String> + use<>) {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_c4"))
+            .args(arguments.split(' '))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        (Self(child), lines)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn an_agent_comes_back_when_its_server_does() {
+    let (server, mut lines) = Running::start("serve --port 0 --web-port 0");
+    let address = lines.nth(1).unwrap().replace("Agents: ", "");
+    let (_agent, mut said) = Running::start(&format!("agent random --server {address}"));
+    assert!(said.next().unwrap().starts_with("random is player 1."));
+    drop(server);
+    c4("agent random")
+        .env("SERVER_URI", &address)
+        .assert()
+        .code(1)
+        .stderr_eq("error: no server answers at [..]\n");
+    let port = address.rsplit(':').next().unwrap();
+    let _server = Running::start(&format!("serve --port {port} --web-port 0 --opponent left"));
+    assert!(said.next().unwrap().starts_with("random is player 1."));
+    assert!(said.next().unwrap().contains("The score is"));
+}
+
+#[test]
+#[ignore = "needs Python with playwright and websockets, and Chromium"]
+fn the_page_watches_plays_and_analyses() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/flows.py");
+    snapbox::cmd::Command::new("python3")
+        .args([script, env!("CARGO_BIN_EXE_c4")])
+        .assert()
+        .success();
+}

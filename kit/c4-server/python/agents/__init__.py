@@ -1,0 +1,1 @@
+"""Agents for `c4 serve`."""

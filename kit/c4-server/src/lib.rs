@@ -1,0 +1,24 @@
+//! WebSocket rooms for Connect Four agents, and a page to watch, play and analyse.
+//!
+//! ```no_run
+//! let server = c4_server::Server::bind(c4_server::Config::default())?;
+//! println!("the page is at http://{}", server.web_address());
+//! server.run()?;
+//! # Ok::<(), c4_server::Error>(())
+//! ```
+
+mod agent;
+mod analysis;
+mod connection;
+mod limits;
+mod lobby;
+mod messages;
+mod opponents;
+mod room;
+mod routes;
+mod rules;
+mod server;
+
+pub use agent::{Agent, AgentError, Event};
+pub use rules::{Opponent, Rules};
+pub use server::{Config, Error, Server};

@@ -1,0 +1,5 @@
+//! A real server on a loopback port that the system picks.
+
+mod client;
+mod protocol;
+mod safety;
