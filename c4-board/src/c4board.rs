@@ -182,7 +182,11 @@ impl C4Board {
             0 => 0,
             1 => 1,
             2 => 4,
-            3 if self.is_lasting_threat(line, player) => 40,
+            // If both players have such a threat, it is B's that usually wins.
+            3 if self.is_lasting_threat(line, player) => match player {
+                Piece::B => 60,
+                Piece::R => 30,
+            },
             3 => 10,
             // More than all 69 lines could add up to without a four.
             _ => 1_000_000,

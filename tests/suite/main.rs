@@ -14,3 +14,4 @@ mod task4_is_draw;
 mod task5_evaluate;
 mod task6_find_best_move;
 mod task7_whole_game;
+mod task8_accuracy;

@@ -13,7 +13,7 @@ const DEPTH: u32 = 3;
 
 /// Your AI's move, which must be in a column with room.
 #[track_caller]
-fn your_move(board: &C4Board, depth: u32) -> usize {
+pub fn your_move(board: &C4Board, depth: u32) -> usize {
     let got = find_best_move(board, depth);
     match got {
         Some(column) if board.columns().get(column).is_some_and(|c| !c.is_full()) => column,

@@ -14,7 +14,9 @@
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const [player, choice, board, step, caption] = ["player", "game", "board", "step", "caption"].map(element);
+const [player, choice, board, step, caption] = ["player", "game", "board", "step", "caption"].map(
+  element,
+);
 /** @type {Replay[]} */
 const games = JSON.parse(element("games").textContent ?? "[]");
 
@@ -27,14 +29,17 @@ function draw() {
   const game = games[Number(choice.value)];
   if (!game) return;
   const plies = Number(step.value);
-  const cells = Array.from({ length: game.columns * game.rows }, () => document.createElement("div"));
+  const cells = Array.from({ length: game.columns * game.rows }, () =>
+    document.createElement("div"),
+  );
   /** @param {number[]} place */
   const cell = ([column, row]) => cells[(game.rows - 1 - row) * game.columns + column];
   game.discs.slice(0, plies).forEach((place, ply) => {
     cell(place).className = `side${ply % 2}`;
     cell(place).textContent = "xo"[ply % 2];
   });
-  if (plies === game.discs.length) game.winning.forEach((place) => cell(place).classList.add("winning"));
+  if (plies === game.discs.length)
+    game.winning.forEach((place) => cell(place).classList.add("winning"));
   board.style.gridTemplateColumns = `repeat(${game.columns}, 1fr)`;
   board.replaceChildren(...cells);
   board.ariaLabel = `The board after the moves ${game.moves.slice(0, plies)}`;
@@ -48,8 +53,14 @@ function open() {
 }
 
 function list() {
-  const wanted = [...games.entries()].filter(([, game]) => !player.value || game.names.includes(player.value));
-  choice.replaceChildren(...wanted.map(([index, game]) => new Option(`${game.names.join(" v ")}: ${result(game)}`, String(index))));
+  const wanted = [...games.entries()].filter(
+    ([, game]) => !player.value || game.names.includes(player.value),
+  );
+  choice.replaceChildren(
+    ...wanted.map(
+      ([index, game]) => new Option(`${game.names.join(" v ")}: ${result(game)}`, String(index)),
+    ),
+  );
   open();
 }
 

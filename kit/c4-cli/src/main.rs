@@ -2,7 +2,9 @@
 
 mod contest;
 mod explain;
+mod export;
 mod flags;
+mod grade;
 mod report;
 mod run;
 mod serve;
@@ -11,14 +13,18 @@ mod starter;
 mod terminal;
 mod watch;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A Connect Four course kit.
 #[derive(Parser)]
-#[command(name = "c4", version)]
+#[command(
+    name = "c4",
+    version,
+    after_help = "Examples:\n  c4 starter ../my-c4\n  c4 match human engine:4\n  c4 serve"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -27,6 +33,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Starter(starter::Args),
+    Grade(grade::Args),
+    Export(export::Args),
     Solve(solve::Args),
     /// Show a position, what each move leads to, and the best line
     #[command(after_help = "Example:\n  c4 analyze 4453")]
@@ -40,11 +48,27 @@ enum Command {
     Run(run::Args),
     Serve(serve::ServeArgs),
     Agent(serve::AgentArgs),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(c4 completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "c4", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Starter(args) => starter::run(&args),
+        Command::Grade(args) => grade::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Completions { shell } => completions(shell),
         Command::Solve(args) => solve::run(&args),
         Command::Analyze(args) => explain::analyze(&args),
         Command::Review(args) => explain::review(&args),

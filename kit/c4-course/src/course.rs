@@ -8,9 +8,10 @@ use toml_edit::{DocumentMut, Item};
 use walkdir::WalkDir;
 
 use crate::error::{At, Error};
+use crate::rubric::RUBRIC;
 
 /// Folders of this name hold what students must not see.
-pub(crate) const PRIVATE_FOLDER: &str = "instructor";
+const PRIVATE_FOLDER: &str = "instructor";
 
 /// Files by their path from the top of a workspace.
 pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -28,10 +29,10 @@ impl Course {
     /// Opens the course that `folder` is in.
     pub fn find(folder: &Path) -> Result<Self, Error> {
         let folder = folder.canonicalize().at(folder)?;
-        let root = folder.ancestors().find(|root| root.join("tests/rubric.toml").is_file());
+        let root = folder.ancestors().find(|root| root.join(RUBRIC).is_file());
         let root = root.ok_or_else(|| Error::NoCourse(folder.clone()))?.to_owned();
         let path = root.join("Cargo.toml");
-        let manifest = read_manifest(&path)?;
+        let manifest = read_toml(&path)?;
         let members = manifest.get("workspace").and_then(|table| table.get("default-members"));
         let members = members.and_then(Item::as_array).ok_or_else(|| {
             Error::invalid(&path, "list the assignment's crates in `workspace.default-members`")
@@ -40,10 +41,20 @@ impl Course {
         Ok(Self { root, manifest, crates })
     }
 
+    /// The course's folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// The assignment as a workspace of its own, solution included.
     pub(crate) fn assignment_files(&self) -> Result<Files, Error> {
+        self.workspace_files(&self.crates)
+    }
+
+    /// Some of the course's crates as a workspace of their own.
+    pub(crate) fn workspace_files(&self, crates: &[String]) -> Result<Files, Error> {
         let mut files = Files::new();
-        for name in &self.crates {
+        for name in crates {
             let folder = self.root.join(name);
             let walk = WalkDir::new(&folder).follow_links(true).into_iter();
             for entry in
@@ -63,25 +74,31 @@ impl Course {
                 files.insert(name.into(), fs::read(&path).at(&path)?);
             }
         }
-        files.insert("Cargo.toml".into(), self.assignment_manifest()?.into_bytes());
+        files.insert("Cargo.toml".into(), self.manifest_for(crates)?.into_bytes());
         Ok(files)
     }
 
-    /// The workspace manifest with only the assignment's crates and what they use.
-    fn assignment_manifest(&self) -> Result<String, Error> {
+    /// The workspace manifest with only `crates` and what they use.
+    fn manifest_for(&self, crates: &[String]) -> Result<String, Error> {
         let mut used = Vec::new();
-        for name in &self.crates {
-            let member = read_manifest(&self.root.join(name).join("Cargo.toml"))?;
-            for kind in ["dependencies", "dev-dependencies", "build-dependencies"] {
-                let table = member.get(kind).and_then(Item::as_table_like);
-                used.extend(
-                    table.iter().flat_map(|table| table.iter()).map(|(name, _)| name.to_owned()),
-                );
+        for name in crates {
+            let member = read_toml(&self.root.join(name).join("Cargo.toml"))?;
+            let platforms = member
+                .get("target")
+                .and_then(Item::as_table_like)
+                .into_iter()
+                .flat_map(|table| table.iter());
+            for section in platforms.map(|(_, section)| section).chain([member.as_item()]) {
+                let kinds = ["dependencies", "dev-dependencies", "build-dependencies"];
+                let tables = kinds.iter().filter_map(|kind| section.get(kind)?.as_table_like());
+                used.extend(tables.flat_map(|table| table.iter()).map(|(name, _)| name.to_owned()));
             }
         }
         let mut manifest = self.manifest.clone();
         let workspace = &mut manifest["workspace"];
-        workspace["members"] = workspace["default-members"].clone();
+        for list in ["members", "default-members"] {
+            workspace[list] = toml_edit::value(toml_edit::Array::from_iter(crates));
+        }
         if let Some(table) = workspace.get_mut("dependencies").and_then(Item::as_table_mut) {
             table.retain(|name, _| used.iter().any(|used| used == name));
         }
@@ -94,7 +111,7 @@ fn is_left_out(name: &str) -> bool {
     name.starts_with('.') || name == "target" || name.eq_ignore_ascii_case(PRIVATE_FOLDER)
 }
 
-fn read_manifest(path: &Path) -> Result<DocumentMut, Error> {
+pub(crate) fn read_toml(path: &Path) -> Result<DocumentMut, Error> {
     fs::read_to_string(path).at(path)?.parse().map_err(|error| Error::invalid(path, error))
 }
 

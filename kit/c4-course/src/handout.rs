@@ -7,7 +7,8 @@ use std::process::Command;
 
 use crate::course::{Course, Files, write_files};
 use crate::error::{At, Error};
-use crate::{markers, stubs};
+use crate::rubric::{RUBRIC, Rubric};
+use crate::{markers, stubs, tool};
 
 /// The course file that becomes the handout's README.
 const ASSIGNMENT_TEXT: &str = "docs/assignment.md";
@@ -17,6 +18,13 @@ impl Course {
     /// returns the files that hold the tasks. If the course has a fault, nothing is written.
     pub fn write_handout(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         self.check_destination(folder)?;
+        let (files, edited) = self.handout_files()?;
+        write_files(folder, &files)?;
+        Ok(edited)
+    }
+
+    /// The handout's files, and which of them hold tasks.
+    pub(crate) fn handout_files(&self) -> Result<(Files, Vec<PathBuf>), Error> {
         let mut files = self.assignment_files()?;
         let text = self.root.join(ASSIGNMENT_TEXT);
         files.insert("README.md".into(), fs::read(&text).at(&text)?);
@@ -25,12 +33,18 @@ impl Course {
         if edited.is_empty() {
             return Err(Error::NoSolution(self.root.clone()));
         }
+        let rubric = Rubric::read(&self.root, &files)?;
+        if let Some(file) = edited.iter().find(|file| !rubric.student_files.contains(file)) {
+            return Err(Error::invalid(
+                &self.root.join(RUBRIC),
+                format!("{} has tasks; add it to `student_files`", file.display()),
+            ));
+        }
         files.insert("Cargo.lock".into(), lock_file(&files)?);
-        write_files(folder, &files)?;
-        Ok(edited)
+        Ok((files, edited))
     }
 
-    fn check_destination(&self, folder: &Path) -> Result<(), Error> {
+    pub(crate) fn check_destination(&self, folder: &Path) -> Result<(), Error> {
         match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
             Ok(true) => {}
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -71,24 +85,18 @@ impl Course {
     }
 }
 
-/// The course's locked versions, less the packages that the assignment does not use.
-fn lock_file(files: &Files) -> Result<Vec<u8>, Error> {
+/// The course's locked versions, less the packages that `files` do not use.
+pub(crate) fn lock_file(files: &Files) -> Result<Vec<u8>, Error> {
     let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
     write_files(scratch.path(), files)?;
-    let failed =
-        |detail: String| Error::Tool { command: "cargo update --workspace".into(), detail };
     // Versions that are locked already need no network.
     let offline = files.contains_key(Path::new("Cargo.lock")).then_some("--offline");
-    let output = Command::new("cargo")
-        .args(["update", "--workspace", "--quiet"])
-        .args(offline)
-        .current_dir(scratch.path())
-        .output()
-        .map_err(|error| failed(format!("{error}; install Rust from rustup.rs")))?;
-    if !output.status.success() {
-        let detail = String::from_utf8_lossy(&output.stderr);
-        return Err(failed(format!("{detail}\nRun `cargo test` in the course folder first.")));
-    }
+    tool::run(
+        Command::new("cargo")
+            .args(["update", "--workspace", "--quiet"])
+            .args(offline)
+            .current_dir(scratch.path()),
+    )?;
     let path = scratch.path().join("Cargo.lock");
     fs::read(&path).at(&path)
 }

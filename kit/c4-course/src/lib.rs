@@ -1,19 +1,31 @@
-//! What an instructor does with the assignment: hand it out.
+//! What an instructor does with the assignment: hand it out, grade it, and export it.
 //!
 //! ```no_run
 //! use std::path::Path;
 //!
 //! let course = c4_course::Course::find(Path::new("."))?;
 //! course.write_handout(Path::new("../my-c4"))?;
+//!
+//! let grader = c4_course::Grader::new(&course, c4_course::Options::default())?;
+//! for grade in grader.grade(&grader.find(&["submissions.zip".into()])?, |_| {})? {
+//!     println!("{}: {}", grade.name, grade.score);
+//! }
 //! # Ok::<(), c4_course::Error>(())
 //! ```
 
 mod course;
 mod error;
+mod export;
+mod grade;
 mod handout;
 mod markers;
+mod rubric;
 mod stubs;
+mod tool;
 
 pub use course::Course;
 pub use error::Error;
+pub use grade::{
+    Class, Grade, Grader, OUTPUT_FOLDER, Options, Status, Submission, TestResult, summary,
+};
 pub use markers::MarkerError;

@@ -1,6 +1,6 @@
 //! Replacing solution regions with stubs that compile without warnings.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use syn::visit::{self, Visit};
 
@@ -75,14 +75,16 @@ fn stub(parameters: &[String], hint: &[String], indent: usize, is_last: bool) ->
 }
 
 #[derive(PartialEq)]
-struct Function {
+pub(crate) struct Function {
     /// From the line of its opening brace to that of its closing one.
-    body: RangeInclusive<usize>,
+    pub body: RangeInclusive<usize>,
+    /// The bytes between those braces.
+    pub inside: Range<usize>,
     parameters: Vec<String>,
 }
 
 /// Every function in `source`, outer ones before those inside them.
-fn functions(source: &str) -> Result<Vec<Function>, MarkerError> {
+pub(crate) fn functions(source: &str) -> Result<Vec<Function>, MarkerError> {
     let file = syn::parse_file(source).map_err(|error| {
         MarkerError::new(
             error.span().start().line,
@@ -107,6 +109,7 @@ impl Finder {
         let braces = block.brace_token.span;
         self.0.push(Function {
             body: braces.open().start().line..=braces.close().start().line,
+            inside: braces.open().byte_range().end..braces.close().byte_range().start,
             parameters: signature.inputs.iter().filter_map(name).collect(),
         });
     }

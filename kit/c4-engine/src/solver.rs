@@ -256,7 +256,7 @@ fn next_question(bounds: Bounds, goal: Goal, empty: i32) -> Option<i32> {
     // Quick results first. They are cheap to rule out, and on a large board they are all that
     // can be found.
     let quickest = [upper, lower + 1].into_iter().min_by_key(|&beta| horizon(empty, beta));
-    quickest.filter(|&beta| horizon(empty, beta) <= 8.max(empty - 22)).or(Some(
+    quickest.filter(|&beta| horizon(empty, beta) <= 12.max(empty - 22)).or(Some(
         // Then who wins, and then whether one move sooner. Finding a win costs far less than
         // ruling one out, and this order has to rule out only one.
         match (lower >= 0, upper <= 0) {

@@ -20,6 +20,6 @@ mod system;
 mod text;
 
 pub use limits::{CannotConfine, Confinement, Limits, can_confine};
-pub use process::{Exit, Process, Reading};
+pub use process::{Exit, Process, Reading, Usage};
 pub use system::{allow_many_open_files, is_executable, make_executable, thread_cpu_time};
 pub use text::{printable, spreadsheet_cell};

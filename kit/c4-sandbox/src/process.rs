@@ -48,6 +48,24 @@ pub struct Exit {
     pub is_out_of_time: bool,
 }
 
+/// A program's share of the processors up to some moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// By all its threads together.
+    pub(crate) ran: Duration,
+    /// Ready to run, but with no processor free.
+    pub(crate) waited: Duration,
+}
+
+impl Usage {
+    /// How much of the time `elapsed` since `earlier` to charge for. Waiting for a busy machine is
+    /// free, but not waiting for the program's own threads.
+    pub fn fair_share(self, earlier: Self, elapsed: Duration) -> Duration {
+        let unhindered = elapsed.saturating_sub(self.waited.saturating_sub(earlier.waited));
+        unhindered.max(self.ran.saturating_sub(earlier.ran).min(elapsed))
+    }
+}
+
 impl Process {
     /// Starts `command`, with its three standard streams connected here.
     pub fn start(mut command: Command, limits: &Limits) -> io::Result<Self> {
@@ -137,10 +155,9 @@ impl Process {
         printable(String::from_utf8_lossy(&log[log.len().saturating_sub(LOG_BYTES)..]).trim_end())
     }
 
-    /// How long the program has stood ready to run while other programs had the processors.
-    /// Only Linux can tell.
-    pub fn time_kept_waiting(&self) -> Duration {
-        system::time_kept_waiting(self.child.id())
+    /// The program's share of the processors so far. Only Linux can tell; elsewhere it is zero.
+    pub fn usage(&self) -> Usage {
+        system::usage(self.child.id())
     }
 
     /// Stops or restarts the program and all that it started, on systems that can.

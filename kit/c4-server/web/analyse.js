@@ -21,7 +21,11 @@ function result({ moves }, column) {
   const prospect = moves.find((candidate) => candidate.column === column);
   const words = prospect?.words ?? "full";
   const className = `${prospect?.verdict ?? ""} ${prospect?.is_best ? "best" : ""}`;
-  return make("div", { className, role: "listitem", ariaLabel: `Column ${column + 1}: ${words}` }, words.replace(" (estimate)", "*"));
+  return make(
+    "div",
+    { className, role: "listitem", ariaLabel: `Column ${column + 1}: ${words}` },
+    words.replace(" (estimate)", "*"),
+  );
 }
 
 /** @param {Review} review @param {(ply: number) => void} retry */
@@ -32,34 +36,64 @@ function reviewed(review, retry) {
       "li",
       {},
       `Move ${ply + 1}: ${COLOURS[(ply % 2) + 1]} plays ${column + 1} and gives up a ${before}. `,
-      make("details", {}, make("summary", { className: "quiet" }, "Better move"), better === null ? "Not found in time." : `Column ${better + 1}.`),
+      make(
+        "details",
+        {},
+        make("summary", { className: "quiet" }, "Better move"),
+        better === null ? "Not found in time." : `Column ${better + 1}.`,
+      ),
       button(`Retry move ${ply + 1}`, () => retry(ply)),
     ),
   );
-  const accuracy = review.accuracy.map((percent, side) => `${COLOURS[side + 1]} ${percent === null ? "–" : `${Math.round(percent)}%`}`);
+  const accuracy = review.accuracy.map(
+    (percent, side) => `${COLOURS[side + 1]} ${percent === null ? "–" : `${Math.round(percent)}%`}`,
+  );
   const note = review.is_exact ? "" : " Some moves were not solved in time.";
-  return [make("p", {}, `Accuracy: ${accuracy.join(", ")}.${note}`), items.length ? make("ul", { className: "list" }, ...items) : quiet("No move is known to have changed the result.")];
+  return [
+    make("p", {}, `Accuracy: ${accuracy.join(", ")}.${note}`),
+    items.length
+      ? make("ul", { className: "list" }, ...items)
+      : quiet("No move is known to have changed the result."),
+  ];
 }
 
 /** @type {import("./common.js").Section} */
 export function analyse(parameters, signal) {
   const size = parameters.get("size") ?? "7x6";
-  let moves = (parameters.get("moves") ?? "").replaceAll(/[-\s,]/g, "").replaceAll("10", "a").toLowerCase();
-  let ply = Math.min(Math.max(Math.trunc(Number(parameters.get("ply") ?? moves.length)) || 0, 0), moves.length);
+  let moves = (parameters.get("moves") ?? "")
+    .replaceAll(/[-\s,]/g, "")
+    .replaceAll("10", "a")
+    .toLowerCase();
+  let ply = Math.min(
+    Math.max(Math.trunc(Number(parameters.get("ply") ?? moves.length)) || 0, 0),
+    moves.length,
+  );
   let [step, reviewing] = [new AbortController(), new AbortController()];
   let isReplaying = parameters.has("replay");
 
   const status = make("p", { className: "status", role: "status" });
-  const results = make("div", { className: "results", role: "list", ariaLabel: "What each column leads to" });
+  const results = make("div", {
+    className: "results",
+    role: "list",
+    ariaLabel: "What each column leads to",
+  });
   const [line, played, review] = [make("p"), make("p"), make("div", { ariaLive: "polite" })];
   const board = new Board(signal, (column) => {
     const move = (column + 1).toString(11);
     if (moves[ply] !== move) moves = moves.slice(0, ply) + move;
     go(ply + 1);
   });
-  const [start, undo, redo, end] = [button("Start", () => go(0)), button("Undo", () => go(ply - 1)), button("Redo", () => go(ply + 1)), button("End", () => go(moves.length))];
+  const [start, undo, redo, end] = [
+    button("Start", () => go(0)),
+    button("Undo", () => go(ply - 1)),
+    button("Redo", () => go(ply + 1)),
+    button("End", () => go(moves.length)),
+  ];
   const picker = sizePicker(size);
-  picker.addEventListener("change", () => (location.hash = address("analyse", { size: picker.value })));
+  picker.addEventListener(
+    "change",
+    () => (location.hash = address("analyse", { size: picker.value })),
+  );
   onKey(signal, (key) => ({ ArrowLeft: undo, ArrowRight: redo })[key]?.click());
 
   async function show() {
@@ -67,10 +101,18 @@ export function analyse(parameters, signal) {
     step = new AbortController();
     const current = AbortSignal.any([signal, step.signal]);
     const position = { size, moves: moves.slice(0, ply) };
-    history.replaceState(null, "", address("analyse", { size, moves, ...(ply < moves.length && { ply: String(ply) }) }));
+    history.replaceState(
+      null,
+      "",
+      address("analyse", { size, moves, ...(ply < moves.length && { ply: String(ply) }) }),
+    );
     start.disabled = undo.disabled = ply === 0;
     end.disabled = redo.disabled = ply === moves.length;
-    played.replaceChildren("Moves: ", make("b", {}, position.moves || "none"), quiet(moves.slice(ply)));
+    played.replaceChildren(
+      "Moves: ",
+      make("b", {}, position.moves || "none"),
+      quiet(moves.slice(ply)),
+    );
     /** @type {import("./common.js").View} */
     const view = await ask("position", position, current);
     board.show(view, true);
@@ -91,7 +133,9 @@ export function analyse(parameters, signal) {
   /** @param {number} wanted @param {boolean} replaying */
   function go(wanted, replaying = false) {
     [ply, isReplaying] = [wanted, replaying];
-    show().catch((error) => (status.textContent = `This position cannot be shown: ${error.message}.`));
+    show().catch(
+      (error) => (status.textContent = `This position cannot be shown: ${error.message}.`),
+    );
   }
 
   async function reviewGame() {
@@ -99,7 +143,11 @@ export function analyse(parameters, signal) {
     reviewing = new AbortController();
     const game = moves;
     review.replaceChildren(quiet("Reviewing…"));
-    const answer = await ask("review", { size, moves }, AbortSignal.any([signal, reviewing.signal]));
+    const answer = await ask(
+      "review",
+      { size, moves },
+      AbortSignal.any([signal, reviewing.signal]),
+    );
     review.replaceChildren(
       ...reviewed(answer, (mistake) => {
         moves = game;
@@ -110,9 +158,30 @@ export function analyse(parameters, signal) {
   }
 
   go(ply, isReplaying);
-  const reviewButton = button("Review this game", () => void reviewGame().catch((error) => review.replaceChildren(error.message)));
+  const reviewButton = button(
+    "Review this game",
+    () => void reviewGame().catch((error) => review.replaceChildren(error.message)),
+  );
   return [
-    make("section", {}, status, board.element, results, make("div", { className: "buttons" }, start, undo, redo, end)),
-    make("aside", {}, card("Position", make("label", {}, "Board", picker), played, line, quiet("Number keys play; ← and → undo and redo.")), card("Review", reviewButton, review)),
+    make(
+      "section",
+      {},
+      status,
+      board.element,
+      results,
+      make("div", { className: "buttons" }, start, undo, redo, end),
+    ),
+    make(
+      "aside",
+      {},
+      card(
+        "Position",
+        make("label", {}, "Board", picker),
+        played,
+        line,
+        quiet("Number keys play; ← and → undo and redo."),
+      ),
+      card("Review", reviewButton, review),
+    ),
   ];
 }

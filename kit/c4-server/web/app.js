@@ -7,7 +7,11 @@ import { liveRoom } from "./room.js";
 /** @type {Map<string, import("./common.js").Section>} */
 const SECTIONS = new Map([
   ["#watch", (parameters, signal) => liveRoom(parameters, signal, false)],
-  ["#play", (parameters, signal) => (parameters.has("room") ? liveRoom(parameters, signal, true) : newGame(parameters, signal))],
+  [
+    "#play",
+    (parameters, signal) =>
+      parameters.has("room") ? liveRoom(parameters, signal, true) : newGame(parameters, signal),
+  ],
   ["#analyse", analyse],
 ]);
 
@@ -18,8 +22,11 @@ function route() {
   visit = new AbortController();
   const [wanted, query] = location.hash.split("?");
   const name = SECTIONS.has(wanted) ? wanted : "#watch";
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.getAttribute("href") === name ? "page" : null;
-  document.querySelector("main")?.replaceChildren(...(SECTIONS.get(name)?.(new URLSearchParams(query), visit.signal) ?? []));
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.getAttribute("href") === name ? "page" : null;
+  document
+    .querySelector("main")
+    ?.replaceChildren(...(SECTIONS.get(name)?.(new URLSearchParams(query), visit.signal) ?? []));
 }
 
 addEventListener("hashchange", route);

@@ -29,7 +29,10 @@ export class Board {
     this.element.classList.toggle("won", view.winning.length > 0);
     this.#columns.forEach((element, column) => {
       const cells = view.board.map((row) => row[column]);
-      const stack = cells.filter(Boolean).toReversed().map((player) => COLOURS[player]);
+      const stack = cells
+        .filter(Boolean)
+        .toReversed()
+        .map((player) => COLOURS[player]);
       element.ariaLabel = `Column ${column + 1}: ${stack.length ? `from the bottom, ${stack.join(", ")}` : "empty"}`;
       element.ariaDisabled = String(!canPlay || !view.valid_actions.includes(column));
       cells.forEach((player, row) => {
@@ -38,7 +41,9 @@ export class Board {
         const hole = element.children[row];
         // A disc that is already there is kept, so that its fall is not cut short.
         if (!hole.firstElementChild?.classList.contains(`p${player}`)) {
-          hole.replaceChildren(...(player ? [Board.#newDisc(player, before && isHere(view.last) ? row + 1 : 0)] : []));
+          hole.replaceChildren(
+            ...(player ? [Board.#newDisc(player, before && isHere(view.last) ? row + 1 : 0)] : []),
+          );
         }
         hole.firstElementChild?.classList.toggle("last", isHere(view.last));
         hole.firstElementChild?.classList.toggle("winning", view.winning.some(isHere));
@@ -60,7 +65,12 @@ export class Board {
     document.body.style.setProperty("--rows", String(board.length));
     this.#columns = board[0].map((_, column) => {
       const holes = board.map(() => make("span", { className: "hole" }));
-      const element = make("button", { className: "column", type: "button" }, ...holes, String(column + 1));
+      const element = make(
+        "button",
+        { className: "column", type: "button" },
+        ...holes,
+        String(column + 1),
+      );
       element.addEventListener("click", () => {
         if (element.ariaDisabled === "false") this.#play(column);
       });

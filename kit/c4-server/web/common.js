@@ -33,7 +33,8 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /** @param {string} title @param {Node[]} children */
-export const card = (title, ...children) => make("section", { className: "card" }, make("h2", {}, title), ...children);
+export const card = (title, ...children) =>
+  make("section", { className: "card" }, make("h2", {}, title), ...children);
 
 /** @param {string} text */
 export const quiet = (text) => make("span", { className: "quiet" }, text);
@@ -60,7 +61,9 @@ export function sizePicker(chosen) {
  */
 export async function ask(question, parameters, signal) {
   while (!signal.aborted) {
-    const response = await fetch(`/api/${question}?${new URLSearchParams(parameters)}`, { signal }).catch(() => null);
+    const response = await fetch(`/api/${question}?${new URLSearchParams(parameters)}`, {
+      signal,
+    }).catch(() => null);
     const text = await response?.text().catch(() => null);
     if (text && response?.ok && !signal.aborted) return JSON.parse(text);
     if (text && response?.status === 400) throw new Error(text);
@@ -77,7 +80,8 @@ export async function ask(question, parameters, signal) {
 export function onKey(signal, press) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {
-    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    const isTyping =
+      event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
     if (!isTyping && !event.ctrlKey && !event.metaKey && !event.altKey) press(event.key);
   };
   document.addEventListener("keydown", listener, { signal });

@@ -52,8 +52,17 @@ function playerCard(update, player) {
     "div",
     { className: isToMove ? "player to-move" : "player" },
     disc(player),
-    make("div", {}, make("b", {}, name ?? "Free seat"), quiet(`${COLOURS[player]}${name ? ` · ${presence}` : ""}`)),
-    make("span", { className: "score" }, String(player === 1 ? update.scores[1] : update.scores[2])),
+    make(
+      "div",
+      {},
+      make("b", {}, name ?? "Free seat"),
+      quiet(`${COLOURS[player]}${name ? ` · ${presence}` : ""}`),
+    ),
+    make(
+      "span",
+      { className: "score" },
+      String(player === 1 ? update.scores[1] : update.scores[2]),
+    ),
   );
 }
 
@@ -65,19 +74,31 @@ function describe(update, me) {
     return `${winner === me ? "You win" : `${update.names[winner - 1]} wins`}: ${update.reason}.`;
   }
   if (!update.is_playing) return me ? "Waiting for an opponent…" : "Waiting for players…";
-  const last = update.last ? `${COLOURS[3 - update.current_turn]} played ${update.last[1] + 1}. ` : "";
-  return last + (update.current_turn === me ? "Your move." : `${update.names[update.current_turn - 1]} to move.`);
+  const last = update.last
+    ? `${COLOURS[3 - update.current_turn]} played ${update.last[1] + 1}. `
+    : "";
+  return (
+    last +
+    (update.current_turn === me
+      ? "Your move."
+      : `${update.names[update.current_turn - 1]} to move.`)
+  );
 }
 
 /** @param {PastGame} game */
 function pastGame({ names, size, moves, winner, reason }) {
-  const link = make("a", { href: address("analyse", { size, moves, ply: "0", replay: "1" }) }, names.join(" v "));
+  const link = make(
+    "a",
+    { href: address("analyse", { size, moves, ply: "0", replay: "1" }) },
+    names.join(" v "),
+  );
   return make("li", {}, link, quiet(winner === null ? "Draw" : `${winner} won: ${reason}`));
 }
 
 /** The same for this tab across reloads, so that its visitor keeps the seat. */
 function secret() {
-  const value = sessionStorage.getItem("secret") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const value =
+    sessionStorage.getItem("secret") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   sessionStorage.setItem("secret", value);
   return value;
 }
@@ -99,8 +120,18 @@ export function liveRoom(parameters, signal, isPlayer) {
   Object.assign(again, { className: "primary", hidden: true });
   const invitation = card(
     "Invite an opponent",
-    make("p", {}, "A person: ", make("code", {}, `${location.origin}/${address("play", { room })}`)),
-    make("p", {}, "An agent: ", make("code", {}, `c4 agent PLAYER --server ws://${location.host}${path}`)),
+    make(
+      "p",
+      {},
+      "A person: ",
+      make("code", {}, `${location.origin}/${address("play", { room })}`),
+    ),
+    make(
+      "p",
+      {},
+      "An agent: ",
+      make("code", {}, `c4 agent PLAYER --server ws://${location.host}${path}`),
+    ),
   );
   let [me, gamesListed] = [0, -1];
 
@@ -116,19 +147,40 @@ export function liveRoom(parameters, signal, isPlayer) {
     invitation.hidden = message.names.every(Boolean);
     if (gamesListed !== message.games_played) {
       gamesListed = message.games_played;
-      void ask("games", { room }, signal).then((games) => history.replaceChildren(...(games.length ? games.map(pastGame) : [make("li", {}, quiet("None yet."))])));
+      void ask("games", { room }, signal).then((games) =>
+        history.replaceChildren(
+          ...(games.length ? games.map(pastGame) : [make("li", {}, quiet("None yet."))]),
+        ),
+      );
     }
   };
   // Leaving for another section gives up the seat. A reload or a dropped connection does not.
   signal.addEventListener("abort", () => send({ action: "leave" }));
-  const hello = isPlayer ? { client: "person", name: localStorage.getItem("name") || "Guest", secret: secret() } : { client: "frontend" };
-  const send = connect(`${path}?${settings}`, hello, signal, receive, (text) => (status.textContent = text));
+  const hello = isPlayer
+    ? { client: "person", name: localStorage.getItem("name") || "Guest", secret: secret() }
+    : { client: "frontend" };
+  const send = connect(
+    `${path}?${settings}`,
+    hello,
+    signal,
+    receive,
+    (text) => (status.textContent = text),
+  );
 
   const buttons = make("div", { className: "buttons" }, again, analyse);
   if (isPlayer) buttons.append(make("a", { className: "button", href: "#play" }, "Leave"));
-  const help = card("How to play", make("p", {}, "Choose a column, or press its number. Four in a row wins."));
+  const help = card(
+    "How to play",
+    make("p", {}, "Choose a column, or press its number. Four in a row wins."),
+  );
   return [
     make("section", { ariaLabel: `Room ${room}` }, players, status, board.element, buttons),
-    make("aside", {}, isPlayer ? help : roomList("watch", signal), invitation, card(`Past games in ${room}`, history)),
+    make(
+      "aside",
+      {},
+      isPlayer ? help : roomList("watch", signal),
+      invitation,
+      card(`Past games in ${room}`, history),
+    ),
   ];
 }

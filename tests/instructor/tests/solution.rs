@@ -46,8 +46,8 @@ fn marks_each_winning_disc_once() {
 fn prizes_a_threat_on_its_owners_rows() {
     // Three across with a gap above an empty column: on row 1 it suits R, on row 2 it suits B.
     let edge = |stacks: &str, player| C4Board::from_stacks(stacks, B).unwrap().evaluate(player);
-    assert_eq!(edge("BR/RR/BR/-/-/-/-", R) - edge("RB/BB/RB/-/-/-/-", B), 30);
-    assert_eq!(edge("RRB/RBB/BRB/-/-/-/-", B) - edge("BBR/BRR/RBR/-/-/-/-", R), 30);
+    assert_eq!(edge("BR/RR/BR/-/-/-/-", R) - edge("RB/BB/RB/-/-/-/-", B), 20);
+    assert_eq!(edge("RRB/RBB/BRB/-/-/-/-", B) - edge("BBR/BRR/RBR/-/-/-/-", R), 50);
     // A gap that can be played at once is no lasting threat.
     assert_eq!(edge("B/B/B/-/-/-/-", B), edge("R/R/R/-/-/-/-", R));
 }

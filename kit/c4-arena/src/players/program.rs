@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use c4_rules::Game;
-use c4_sandbox::{Confinement, Limits, Process, Reading};
+use c4_sandbox::{Confinement, Limits, Process, Reading, Usage};
 use tempfile::TempDir;
 
 use super::{Hosting, NewGame, Player};
@@ -113,18 +113,18 @@ impl Running {
         understand: impl Fn(&str) -> Option<T>,
     ) -> (Result<T, Answer>, Duration) {
         let started = Instant::now();
-        let (mut deadline, mut waited_before) = (started + QUICK.min(time), None);
-        let charged = |process: &Process, waited_before: Option<Duration>| {
-            let excused = waited_before.map_or(Duration::ZERO, |before| {
-                process.time_kept_waiting().saturating_sub(before)
-            });
-            started.elapsed().saturating_sub(excused).max(started.elapsed() / MOST_STRETCH)
+        let (mut deadline, mut usage_before) = (started + QUICK.min(time), None);
+        let charged = |process: &Process, before: Option<Usage>| {
+            let elapsed = started.elapsed();
+            before.map_or(elapsed, |before| {
+                process.usage().fair_share(before, elapsed).max(elapsed / MOST_STRETCH)
+            })
         };
         loop {
             let is_late = match self.process.read_line(deadline) {
                 Reading::Line(line) => {
                     if let Some(found) = understand(&line) {
-                        return (Ok(found), charged(&self.process, waited_before).min(time));
+                        return (Ok(found), charged(&self.process, usage_before).min(time));
                     } else if let Some(question) = line.strip_prefix("ask ") {
                         self.process.send(python::answer(question).as_bytes());
                     } else {
@@ -142,11 +142,11 @@ impl Running {
                 Reading::Late => true,
             };
             if is_late {
-                let left = time.saturating_sub(charged(&self.process, waited_before));
-                if left.is_zero() && waited_before.is_some() {
+                let left = time.saturating_sub(charged(&self.process, usage_before));
+                if left.is_zero() && usage_before.is_some() {
                     return (Err(Answer::Late), time);
                 }
-                waited_before.get_or_insert_with(|| self.process.time_kept_waiting());
+                usage_before.get_or_insert_with(|| self.process.usage());
                 deadline = Instant::now() + left.max(QUICK);
             }
         }

@@ -115,9 +115,7 @@ fn shards_add_up_to_the_whole() {
     );
     let logs: Vec<_> = (0..4).map(|part| folder.path().join(part.to_string())).collect();
     for (log, part) in logs.iter().zip(0..3) {
-        Contest { shard: (part, 3), ..whole.clone() }
-            .run(Some(log), &Nobody)
-            .unwrap();
+        Contest { shard: (part, 3), ..whole.clone() }.run(Some(log), &Nobody).unwrap();
     }
     whole.run(Some(&logs[3]), &Nobody).unwrap();
     assert_eq!(

@@ -67,7 +67,7 @@ fn course_with(folder: &Path, file: &str, source: &str) -> Course {
     for (path, text) in [
         ("Cargo.toml", "[workspace]\ndefault-members = [\"tests\"]\n"),
         ("tests/Cargo.toml", "[package]\nname = \"a\"\n[lib]\npath = \"a.rs\"\n"),
-        ("tests/rubric.toml", ""),
+        ("tests/rubric.toml", "student_files = [\"tests/a.rs\"]"),
         ("docs/assignment.md", "Do it."),
         (file, source),
     ] {

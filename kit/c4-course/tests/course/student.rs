@@ -27,7 +27,9 @@ pub fn solution(name: &str) -> Solution {
 
 /// Each test's full name, with its points.
 pub fn rubric() -> BTreeMap<String, u32> {
-    let tasks: BTreeMap<String, BTreeMap<String, u32>> = read_toml("tests/rubric.toml");
+    let mut rubric: toml::Table = read_toml("tests/rubric.toml");
+    rubric.remove("student_files");
+    let tasks: BTreeMap<String, BTreeMap<String, u32>> = rubric.try_into().unwrap();
     let tests = tasks.iter().flat_map(|(task, tests)| {
         tests.iter().map(move |(test, &points)| (format!("{task}::{test}"), points))
     });

@@ -38,10 +38,16 @@ pub(crate) fn guard(_: &mut std::process::Command, limits: &crate::Limits) -> st
         .map_or(Ok(()), |_| crate::can_confine().map_err(std::io::Error::other))
 }
 
-pub(crate) fn time_kept_waiting(process: u32) -> Duration {
-    let statistics =
-        std::fs::read_to_string(format!("/proc/{process}/schedstat")).unwrap_or_default();
-    Duration::from_nanos(
-        statistics.split(' ').nth(1).and_then(|field| field.parse().ok()).unwrap_or(0),
-    )
+pub(crate) fn usage(process: u32) -> crate::Usage {
+    let mut usage = crate::Usage::default();
+    for thread in std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten()
+    {
+        let statistics =
+            std::fs::read_to_string(thread.path().join("schedstat")).unwrap_or_default();
+        let mut times =
+            statistics.split(' ').map(|field| Duration::from_nanos(field.parse().unwrap_or(0)));
+        usage.ran += times.next().unwrap_or_default();
+        usage.waited = usage.waited.max(times.next().unwrap_or_default());
+    }
+    usage
 }

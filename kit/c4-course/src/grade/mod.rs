@@ -1,0 +1,289 @@
+//! Grading: from a heap of submissions to marks and feedback.
+
+mod archive;
+mod intake;
+mod layout;
+mod marks;
+mod records;
+mod salvage;
+mod trial;
+mod workshop;
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::{fs, thread};
+
+pub use intake::{Class, Submission};
+use layout::Work;
+pub use marks::{Grade, Status, TestResult, summary};
+use records::{Record, Records};
+use sha2::{Digest, Sha256};
+use trial::Trial;
+use workshop::Workshop;
+
+use crate::course::{Course, Files};
+use crate::error::{At, Error};
+use crate::rubric::Rubric;
+
+/// The usual name of the output folder. It is never taken for a submission.
+pub const OUTPUT_FOLDER: &str = "c4-grades";
+
+pub(crate) const HIDDEN_POSITIONS: &str = "tests/instructor/hidden-positions.txt";
+
+/// How to grade.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Where grades, feedback and the gradebook are kept.
+    pub output: Option<PathBuf>,
+    /// How many submissions are graded at once.
+    pub jobs: usize,
+    /// The processor time for each test, in seconds.
+    pub test_seconds: u64,
+    /// Whether students' code is kept from the network and from other files.
+    pub confined: bool,
+    /// Whether each submission's bot is kept in the output folder.
+    pub keep_bots: bool,
+    /// Grading stops once this is true.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let jobs = thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            output: None,
+            jobs,
+            test_seconds: 10,
+            confined: true,
+            keep_bots: false,
+            stop: Arc::default(),
+        }
+    }
+}
+
+/// A course, ready to grade with.
+pub struct Grader {
+    options: Options,
+    rubric: Rubric,
+    /// What students were given. The solution never leaves the course folder.
+    handout: Files,
+    /// The same, with the suite's entry point.
+    fixed: Files,
+    has_solution: bool,
+    trial: Trial,
+    digest: String,
+    /// Set up for the first submission that needs a build.
+    workshop: OnceLock<Workshop>,
+    setting_up: Mutex<()>,
+}
+
+impl Course {
+    /// The grader's own positions, if this course has any.
+    pub(crate) fn hidden_positions(&self) -> Result<Option<String>, Error> {
+        let path = self.root.join(HIDDEN_POSITIONS);
+        match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            text => text.map(Some).at(&path),
+        }
+    }
+}
+
+impl Grader {
+    /// Reads the course's files, rubric and hidden positions.
+    pub fn new(course: &Course, options: Options) -> Result<Self, Error> {
+        let mut handout = course.assignment_files()?;
+        let has_solution = !course.take_out_solution(&mut handout)?.is_empty();
+        let rubric = Rubric::read(&course.root, &handout)?;
+        let mut fixed = handout.clone();
+        trial::add_entry_point(&mut fixed, &rubric);
+        let text = course.hidden_positions()?.unwrap_or_default();
+        let lines =
+            text.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with('#'));
+        let hidden: Vec<_> = lines
+            .filter_map(|line| line.trim().split_once([' ', '\t']))
+            .map(|(position, good)| (position.to_owned(), good.to_owned()))
+            .collect();
+        let digest = digest(
+            &fixed,
+            &format!("{:?}", (env!("CARGO_PKG_VERSION"), &hidden, options.test_seconds)),
+        );
+        let trial =
+            Trial { is_confined: options.confined, cpu_seconds: options.test_seconds, hidden };
+        Ok(Self {
+            options,
+            rubric,
+            handout,
+            fixed,
+            has_solution,
+            trial,
+            digest,
+            workshop: OnceLock::new(),
+            setting_up: Mutex::default(),
+        })
+    }
+
+    /// Whether grades rest on positions that students have not seen. If not, they are provisional.
+    pub fn has_hidden_positions(&self) -> bool {
+        !self.trial.hidden.is_empty()
+    }
+
+    /// The submissions in `paths`: folders, zips, folders or zips of many, and lists of git URLs.
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Class, Error> {
+        Class::find(paths, &self.rubric.student_files)
+    }
+
+    /// Grades a class, and calls `done` as each grade is known. If stopped, it returns those it has.
+    pub fn grade(&self, class: &Class, done: impl Fn(&Grade) + Sync) -> Result<Vec<Grade>, Error> {
+        let (next, records) = (AtomicUsize::new(0), self.options.output.clone().map(Records));
+        let grades: Vec<OnceLock<Grade>> =
+            class.submissions.iter().map(|_| OnceLock::new()).collect();
+        let work = || {
+            while let Some((submission, slot)) =
+                class.submissions.iter().zip(&grades).nth(next.fetch_add(1, Relaxed))
+                && let Some(grade) = self.grade_one(submission, records.as_ref())?
+            {
+                done(slot.get_or_init(|| grade));
+            }
+            Ok(())
+        };
+        let outcome = thread::scope(|scope| {
+            let work = || work().inspect_err(|_| self.options.stop.store(true, Relaxed));
+            // Parsing a student's source recurses, so these threads get room for it.
+            let spawn = |_| {
+                thread::Builder::new()
+                    .stack_size(256 << 20)
+                    .spawn_scoped(scope, work)
+                    .at(&std::env::temp_dir())
+            };
+            let workers: Vec<_> =
+                (0..self.options.jobs.max(1)).map(spawn).collect::<Result<_, _>>()?;
+            workers.into_iter().try_for_each(|worker| worker.join().expect("grading panicked"))
+        });
+        outcome?;
+        records.iter().try_for_each(|records| records.publish(&self.digest))?;
+        Ok(grades.into_iter().filter_map(OnceLock::into_inner).collect())
+    }
+
+    /// `None` if grading was stopped first.
+    fn grade_one(
+        &self,
+        submission: &Submission,
+        records: Option<&Records>,
+    ) -> Result<Option<Grade>, Error> {
+        let is_stopped = || self.options.stop.load(Relaxed);
+        if is_stopped() {
+            return Ok(None);
+        }
+        let tree = submission.read().map_err(|error| error.to_string());
+        let (Work { files, notes }, problem) = match tree
+            .and_then(|tree| layout::pick(&tree, &self.rubric.student_files, &self.handout))
+        {
+            Ok(work) => (work, None),
+            Err(problem) => (
+                Work { files: Files::new(), notes: Vec::new() },
+                Some(c4_sandbox::printable(&problem)),
+            ),
+        };
+        let (course, work, has_bot) = (
+            self.digest.clone(),
+            digest(&files, &format!("{notes:?} {problem:?}")),
+            self.options.keep_bots,
+        );
+        let known = records.and_then(|records| records.find(&submission.name));
+        if let Some(known) = known.filter(|known| {
+            (&known.course, &known.work) == (&course, &work) && (known.has_bot || !has_bot)
+        }) {
+            return Ok(Some(known.grade));
+        }
+
+        let mut compile_errors = Vec::new();
+        let built = match problem {
+            None => salvage::build(
+                self.workshop()?,
+                &self.fixed,
+                files,
+                &self.rubric.student_files,
+                &mut compile_errors,
+            )?,
+            Some(_) => None,
+        };
+        let (mut tests, mut accuracy) = (Vec::new(), None);
+        for (name, points) in &self.rubric.tests {
+            if is_stopped() {
+                return Ok(None);
+            }
+            let verdict = built.as_ref().map(|built| self.trial.run(built, name)).transpose()?;
+            accuracy = accuracy.or(verdict.as_ref().and_then(|verdict| verdict.accuracy));
+            let failure = verdict.map_or_else(
+                || Some("It could not be built.".to_owned()),
+                |verdict| verdict.failure,
+            );
+            let (status, score) =
+                if failure.is_none() { (Status::Passed, *points) } else { (Status::Failed, 0.0) };
+            tests.push(TestResult {
+                name: name.clone(),
+                score,
+                max_score: *points,
+                status,
+                output: failure.unwrap_or_default(),
+            });
+        }
+        let (score, max_score) = (
+            marks::total(tests.iter().map(|test| test.score)),
+            marks::total(tests.iter().map(|test| test.max_score)),
+        );
+        let grade = Grade {
+            name: submission.name.clone(),
+            score,
+            max_score,
+            tests,
+            accuracy,
+            problem,
+            notes,
+            compile_errors,
+        };
+        let record = Record { course, work, grade, has_bot };
+        records.iter().try_for_each(|records| {
+            records.save(&record, built.as_ref().and_then(|built| built.bot.as_deref()))
+        })?;
+        Ok(Some(record.grade))
+    }
+
+    fn workshop(&self) -> Result<&Workshop, Error> {
+        let _alone = self.setting_up.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(workshop) = self.workshop.get() {
+            return Ok(workshop);
+        }
+        let (workshop, mut faults) =
+            Workshop::new(&self.fixed, self.options.confined, self.options.keep_bots)?;
+        // Where the course is a student's own folder, its errors are the student's to see.
+        let is_students =
+            |fault: &workshop::Diagnostic| !self.has_solution && fault.place.is_some();
+        if faults.is_empty() {
+            // A sandbox that cannot build would otherwise fail every student.
+            faults = workshop.build(&self.fixed)?.err().unwrap_or_default();
+        }
+        match faults.into_iter().find(|fault| !is_students(fault)) {
+            Some(fault) => Err(Error::Tool {
+                command: "cargo build".to_owned(),
+                detail: format!(
+                    "the course's own handout does not build; mend it first\n{}",
+                    fault.text
+                ),
+            }),
+            None => Ok(self.workshop.get_or_init(|| workshop)),
+        }
+    }
+}
+
+fn digest(files: &Files, more: &str) -> String {
+    let mut hash = Sha256::new_with_prefix(more);
+    for (path, bytes) in files {
+        hash.update(format!("{path:?} {}", bytes.len()));
+        hash.update(bytes);
+    }
+    format!("{:x}", hash.finalize())
+}
