@@ -11,13 +11,15 @@ from io import BufferedIOBase
 Chooser = Callable[..., object]
 
 lock = _thread.allocate_lock()
-connect: Callable[[], tuple[BufferedIOBase, BufferedIOBase]]
+# Gives the streams of answers and of questions. Whoever starts this process sets it.
+connect: Callable[[], tuple[BufferedIOBase, BufferedIOBase]] | None = None
 
 # While a bot's file loads, the games that it asks for are not played: their players are noted here.
 entered: list[Chooser] | None = None
 
 
 def ask(question: str) -> list[str]:
+    assert connect, "these modules work only under c4"
     with lock:
         answers, questions = connect()
         questions.write(f"ask {question}\n".encode())

@@ -123,3 +123,17 @@ fn victory(columns: &str) -> Answered<String> {
         .find(has_four)
         .map_or(unfinished.to_owned(), |mark| char::from(mark).to_string()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn fuzzed_questions_get_one_line(
+            question in "(judge|draw) (7x6|4x4|10x10|.{0,3}) ([1-7a]{0,30}|-)( (0|1|-1|nan|1e300) (move|late|crash) (-?[0-9]{1,20}|.{0,5}) (0|2|inf))?|victory [012/]{0,50}|victory ([0-2é]{4,11}/){3,10}1|.{0,20}",
+        ) {
+            assert_eq!(answer(&question).matches('\n').count(), 1);
+        }
+    }
+}

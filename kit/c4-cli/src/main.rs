@@ -5,6 +5,7 @@ mod explain;
 mod export;
 mod flags;
 mod grade;
+mod input;
 mod report;
 mod run;
 mod serve;

@@ -1,6 +1,6 @@
 //! `c4 solve`.
 
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
@@ -8,10 +8,8 @@ use c4_engine::{Goal, Limit, Solver};
 use c4_rules::{Game, Position};
 
 use crate::flags::SolverFlags;
+use crate::input::first_words;
 use crate::terminal;
-
-/// The longest line that is read, in bytes.
-const LINE_LIMIT: u64 = 1 << 20;
 
 /// Print the exact score of each position, as `MOVES SCORE`
 ///
@@ -71,46 +69,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         },
     )?;
     Ok(status)
-}
-
-/// The first word of each line of standard input; none for a blank line or a `#` comment.
-fn first_words() -> impl Iterator<Item = anyhow::Result<String>> + Send {
-    let mut input = Some(BufReader::new(io::stdin()));
-    std::iter::from_fn(move || {
-        let mut reader = input.take()?;
-        let mut bytes = Vec::new();
-        match reader.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut bytes) {
-            Ok(0) => return None,
-            Ok(length) if (length as u64) < LINE_LIMIT => input = Some(reader),
-            Ok(_) => {
-                return Some(Err(anyhow::anyhow!(
-                    "this line is over 1 MB; give one position a line"
-                )));
-            }
-            Err(error) => return Some(Err(error.into())),
-        }
-        Some(first_word(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}')))
-    })
-}
-
-fn first_word(line: &str) -> anyhow::Result<String> {
-    let line = line.split('#').next().unwrap_or_default();
-    let fields: Vec<&str> = line
-        .split([' ', '\t', '\r', '\n', ',', ';', '"'])
-        .filter(|field| !field.is_empty())
-        .collect();
-    let is_column =
-        |field: &&str| matches!(field.parse(), Ok(1..=10)) || field.eq_ignore_ascii_case("a");
-    // `4 4 5 3` cannot be a position and its score, but `4 1` can, and is.
-    let is_spaced_out = fields.len() > 2 && fields.iter().all(is_column);
-    if fields.len() == 2 && fields.iter().all(is_column) && line.contains(',') {
-        bail!("is this two moves, or one move and its score? Write the moves together, as in 44");
-    }
-    Ok(if is_spaced_out {
-        fields.join(" ")
-    } else {
-        fields.first().copied().unwrap_or_default().to_owned()
-    })
 }
 
 fn answer(args: &Args, solver: &Solver, text: &str) -> anyhow::Result<String> {

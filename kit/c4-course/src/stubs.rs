@@ -156,4 +156,15 @@ mod tests {
             assert!(strip(source).unwrap_err().problem.contains(problem), "{source}");
         }
     }
+
+    proptest::proptest! {
+        #[test]
+        fn fuzzed_markers_are_refused_or_leave_no_secret(
+            before in "((«|»|fn f\\(\\) \\{|\\}|// TODO\\(student\\): .{0,3}|// .{0,3}|)\n){0,5}",
+            after in "((«|»|\\}|)\n){0,3}",
+        ) {
+            let handout = strip(&format!("{before}«\nconst SECRET: u8 = 0;\n»\n{after}"));
+            assert!(!handout.is_ok_and(|handout| handout.contains("SECRET")));
+        }
+    }
 }

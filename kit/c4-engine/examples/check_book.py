@@ -1,7 +1,6 @@
-"""Compare `c4 solve` with Markus Thill's independent opening books.
+"""Compare `c4 solve` with Markus Thill's independent 8-ply database.
 
 Usage: check_book.py PATH_TO_C4 < lines that start with moves. Needs `bitbully-databases`.
-That package has win, draw or loss at 8 plies, and exact distances at 12.
 """
 
 import subprocess
@@ -23,11 +22,15 @@ def sign(number: int) -> int:
 
 
 def main() -> None:
-    books = {8: BitBullyDatabases("8-ply"), 12: BitBullyDatabases("12-ply-dist")}
-    positions = [moves for line in sys.stdin if len(moves := line.split()[0]) in books]
+    book = BitBullyDatabases("8-ply")
+    positions = [moves for line in sys.stdin if len(moves := line.split()[0]) == 8]
     solved = subprocess.check_output([sys.argv[1], "solve"], input="\n".join(positions), text=True)
-    for moves, score in map(str.split, solved.splitlines()):
-        print(moves, score, books[len(moves)].get_book_value(grid(moves)))
+    scores = [line.split() for line in solved.splitlines()]
+    wrong = [
+        moves for moves, score in scores if sign(int(score)) != book.get_book_value(grid(moves))
+    ]
+    print(f"{len(scores) - len(wrong)} of {len(scores)} agree", *wrong[:20])
+    sys.exit(bool(wrong))
 
 
 main()

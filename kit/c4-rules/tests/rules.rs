@@ -102,3 +102,12 @@ fn draws_five_in_a_row_in_capitals() {
         )
     );
 }
+
+proptest::proptest! {
+    #[test]
+    fn fuzzed_moves_are_refused_or_read_back_the_same(size in "[0-9]{1,2}[xX×][0-9]{1,2}|10x[4-9]", text in "([1-4]{0,30}[0-9aAb ,-]{0,3}.?){0,3}") {
+        if let Ok(size) = size.parse() && let Ok(game) = Game::parse(size, &text) {
+            assert_eq!(Game::parse(size, &game.to_string()), Ok(game));
+        }
+    }
+}

@@ -150,3 +150,16 @@ fn names_stay_text_in_every_report() {
     assert!(!report.to_string().contains('\x1b') && !report.to_html().contains("<script>"));
     assert!(String::from_utf8(report.to_csv()).unwrap().contains(",'@SUM(A1),"));
 }
+
+proptest::proptest! {
+    #[test]
+    fn a_fuzzed_log_is_refused_or_reported(place in 0..170_usize, cut in 0..6_usize, put in "[0-9]{0,20}|[{}\",:\\\\n-]{0,3}|.{0,3}") {
+        let mut line = r#"{"format":1,"size":"7x6","first":"ada","second":"adb","moves":"4343434","winner":"first","reason":"four","opening":4,"microseconds":[10,20],"detail":"x","id":"a-1-2"}          "#.to_owned();
+        line.replace_range(place..place + cut, &put);
+        let log = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&log, line).unwrap();
+        if let Ok(results) = Results::from_logs(&[log.path().to_owned()], drop) {
+            assert!(results.games() <= 1 && results.ratings().iter().all(|rating| rating.elo.is_finite()));
+        }
+    }
+}
