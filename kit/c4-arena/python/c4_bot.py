@@ -35,7 +35,10 @@ def main(kind: str, path: str, wanted: str) -> None:
                 seed_dice(int(rest))
             else:
                 choice = caller.call(rest.strip("-"), int(number) / 1000)
-                os.write(out, f"move {c4_desk.spell(choice)}\n".encode())
+                word = c4_desk.spell(choice)
+                if word[0] == "?":
+                    print(f"{getattr(function, '__name__', 'It')} returned {repr(choice)[:200]}")
+                os.write(out, f"move {word}\n".encode())
     except c4_load.NoBotError as error:
         print(error, file=sys.stderr, flush=True)
     except BaseException as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 
 import c4_desk
 from c4_desk import Chooser
@@ -52,6 +52,15 @@ def names_used(code: CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
+def passed_as_arguments(module: ModuleType) -> set[str]:
+    """Names that the file passes to a call, as to a runner under `if __name__ == "__main__"`."""
+    import ast
+
+    with open(module.__file__ or "", "rb") as file:
+        calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
+    return {value.id for call in calls for value in call.args if isinstance(value, ast.Name)}
+
+
 def kind_of(module: ModuleType) -> str:
     """The framework that a file was written for, by the names that it uses."""
     functions = [value for value in vars(module).values() if isinstance(value, FunctionType)]
@@ -76,25 +85,31 @@ def find(module: ModuleType, entered: list[Chooser], kind: str, wanted: str) -> 
     own = {
         name: value
         for name, value in callables.items()
-        if isinstance(value, FunctionType) and value.__module__ == module.__name__
+        if isinstance(value, (FunctionType, MethodType)) and value.__module__ == module.__name__
     }
     fitting = [name for name, function in own.items() if fits(function, kind)]
     helpers = set().union(*(names_used(own[name].__code__) - {name} for name in own))
+    outermost = [name for name in fitting if name not in helpers and not name.startswith("_")]
     narrowings = (
         fitting,
         [name for name in fitting if own[name] in entered],
-        [name for name in fitting if name not in helpers and not name.startswith("_")],
+        outermost,
+        [name for name in outermost if len(outermost) > 1 and name in passed_as_arguments(module)],
+        [name for name in outermost if name == "play"],
     )
     for names in narrowings:
         if len(names) == 1 and not wanted:
             return own[names[0]]
     if not fitting:
-        raise NoBotError("it has no function that takes a board and a player")
+        found = ", ".join(f"{name}({', '.join(parameters(own[name]))})" for name in own)
+        raise NoBotError(
+            f"it needs a function such as play(board, player); it has {found or 'none'}"
+        )
     problem = f"it has no function {wanted}" if wanted else "more than one function could play"
     raise NoBotError(f"{problem}; write {kind}:FILE:FUNCTION with one of: {', '.join(fitting)}")
 
 
-def fits(function: FunctionType, kind: str) -> bool:
+def fits(function: FunctionType | MethodType, kind: str) -> bool:
     count = len(parameters(function))
-    required = count - len(function.__defaults__ or ())
+    required = count - len(getattr(function, "__defaults__", None) or ())
     return required <= 2 <= count or (kind == "fiar" and count == 3)

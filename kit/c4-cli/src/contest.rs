@@ -193,7 +193,10 @@ pub fn run_tournament(args: &TournamentArgs) -> anyhow::Result<ExitCode> {
     contest.format = match args.format {
         Pairing::RoundRobin => Format::RoundRobin,
         Pairing::Gauntlet => Format::Gauntlet,
-        Pairing::Swiss => Format::Swiss(args.rounds.map_or(knockout + 3, usize::from)),
+        Pairing::Swiss => Format::Swiss(
+            args.rounds
+                .map_or((knockout + 3).min(contest.entrants.len().saturating_sub(1)), usize::from),
+        ),
     };
     // Every shard must draw up the same schedule.
     contest.seed.get_or_insert(1);

@@ -70,7 +70,7 @@ pub fn analyze(args: &Args) -> anyhow::Result<ExitCode> {
     if !analysis.is_exact {
         writeln!(
             out,
-            "Not solved in time, so the best move is an estimate. A longer --time may settle more."
+            "Not every move was solved in time, so this is partly an estimate. A longer --time may settle more."
         )?;
     }
     Ok(ExitCode::SUCCESS)

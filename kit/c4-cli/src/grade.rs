@@ -97,7 +97,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     if !grader.has_hidden_positions() {
         eprintln!(
-            "This mark is provisional: the course's grader measures accuracy on other positions."
+            "This mark is provisional: the course's grader measures accuracy on other positions,\nand gives credit for one file when the other has a syntax error."
         );
     }
     if let Some(folder) = output.as_ref().map(|folder| folder.display()) {

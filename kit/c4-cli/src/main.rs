@@ -38,7 +38,7 @@ enum Command {
     Export(export::Args),
     Solve(solve::Args),
     /// Show a position, what each move leads to, and the best line
-    #[command(after_help = "Example:\n  c4 analyze 4453")]
+    #[command(alias = "analyse", after_help = "Example:\n  c4 analyze 4453")]
     Analyze(explain::Args),
     /// Go through a game, and mark the moves that changed its result
     #[command(after_help = "Example:\n  c4 review 4453621127")]

@@ -65,7 +65,7 @@ pub struct AgentArgs {
     games: Option<u64>,
 
     /// The time for each move, unless the room sets less; 0 for no limit
-    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = flags::duration)]
+    #[arg(long, value_name = "TIME", default_value = "0", value_parser = flags::duration)]
     move_time: Duration,
 
     /// Draw the board before each of the player's moves

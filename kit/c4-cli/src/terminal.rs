@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -10,8 +10,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 pub fn interruption() -> anyhow::Result<Arc<AtomicBool>> {
     let flag = Arc::new(AtomicBool::new(false));
     let raised = Arc::clone(&flag);
+    let mut first = None;
     ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::Relaxed) {
+        raised.store(true, Ordering::Relaxed);
+        // One key press can arrive twice, through a wrapper such as `timeout`.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(200) {
             std::process::exit(1);
         }
     })?;

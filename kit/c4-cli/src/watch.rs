@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use c4_arena::{Observer, Record, Referee};
-use c4_rules::{Game, Side};
+use c4_rules::{Game, Side, Size};
 use indicatif::ProgressBar;
 
 use crate::terminal;
@@ -96,7 +96,13 @@ impl Observer for Watcher {
                 .ending
                 .winner
                 .map_or("A draw".to_owned(), |side| format!("{} wins", names[side as usize]));
-            self.say(format_args!("{result}: {}.\nMoves: {}\n", played.ending.reason, played.game));
+            let (game, size) = (&played.game, played.game.position().size());
+            let size =
+                if size == Size::STANDARD { String::new() } else { format!("--size {size} ") };
+            self.say(format_args!(
+                "{result}: {}.\nTo go through it: c4 review {size}{game}\n",
+                played.ending.reason
+            ));
         }
     }
 

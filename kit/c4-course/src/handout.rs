@@ -26,13 +26,20 @@ impl Course {
     /// The handout's files, and which of them hold tasks.
     pub(crate) fn handout_files(&self) -> Result<(Files, Vec<PathBuf>), Error> {
         let mut files = self.assignment_files()?;
-        let text = self.root.join(ASSIGNMENT_TEXT);
-        files.insert("README.md".into(), fs::read(&text).at(&text)?);
-        files.insert(".gitignore".into(), b"target/\n".to_vec());
         let edited = self.take_out_solution(&mut files)?;
         if edited.is_empty() {
             return Err(Error::NoSolution(self.root.clone()));
         }
+        let text = self.root.join(ASSIGNMENT_TEXT);
+        let readme = fs::read_to_string(&text).at(&text)?;
+        if !markers::regions(&readme).is_ok_and(|regions| regions.is_empty()) {
+            return Err(Error::invalid(
+                &text,
+                "markers work only in Rust files; take them out, with any solution",
+            ));
+        }
+        files.insert("README.md".into(), readme.into_bytes());
+        files.insert(".gitignore".into(), b"target/\n".to_vec());
         let rubric = Rubric::read(&self.root, &files)?;
         if let Some(file) = edited.iter().find(|file| !rubric.student_files.contains(file)) {
             return Err(Error::invalid(
@@ -65,6 +72,11 @@ impl Course {
     /// Replaces each marked region with its stub, and returns the files that had any.
     pub(crate) fn take_out_solution(&self, files: &mut Files) -> Result<Vec<PathBuf>, Error> {
         let mut edited = Vec::new();
+        // A handout keeps its hints, which have no regions under them any more.
+        let has_region = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).contains(markers::BEGIN);
+        if !self.root.join(ASSIGNMENT_TEXT).exists() && !files.values().any(has_region) {
+            return Ok(edited);
+        }
         for (relative, bytes) in files {
             let path = self.root.join(relative);
             let at_path = |error| Error::Marker { path: path.clone(), error };

@@ -5,7 +5,7 @@
 use std::ops::RangeInclusive;
 
 const TODO: &str = "// TODO(student):";
-const BEGIN: &str = "// BEGIN SOLUTION";
+pub(crate) const BEGIN: &str = "// BEGIN SOLUTION";
 const END: &str = "// END SOLUTION";
 
 /// A fault in a file's markers.

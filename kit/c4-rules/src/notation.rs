@@ -8,8 +8,8 @@ use crate::{Game, IllegalMove, Size};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum NotationError {
-    #[error("move {place} is {found:?}, which is no column; use 1 to 9, and `a` for column 10")]
-    Unknown { place: usize, found: char },
+    #[error("move {place} is {found:?}, which is no column; use 1 to {}", if *columns == 10 { "9, and `a` for 10".to_owned() } else { columns.to_string() })]
+    Unknown { place: usize, found: char, columns: usize },
     #[error("move {place} is {found:?}: {rule}")]
     Illegal { place: usize, found: char, rule: IllegalMove },
 }
@@ -32,7 +32,8 @@ impl Game {
             }
             let place = game.position().plies() + 1;
             let column = found.to_digit(11).and_then(|number| number.checked_sub(1));
-            let column = column.ok_or(NotationError::Unknown { place, found })?;
+            let column =
+                column.ok_or(NotationError::Unknown { place, found, columns: size.columns() })?;
             game.play(column as usize).map_err(|rule| NotationError::Illegal {
                 place,
                 found,

@@ -8,11 +8,8 @@ use c4_sandbox::thread_cpu_time;
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
 
-use super::{NewGame, Player, streaks};
+use super::{NewGame, Player, UNTIMED, streaks};
 use crate::Answer;
-
-/// How long the engine thinks when there is no clock.
-const UNTIMED: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -30,13 +30,16 @@ impl Human {
             out.flush()?;
             let mut line = Vec::new();
             if io::stdin().lock().take(1 << 20).read_until(b'\n', &mut line)? == 0 {
+                line = b"quit".to_vec();
                 writeln!(out)?;
-                return Ok(Answer::Left);
             }
             let word = String::from_utf8_lossy(&line).trim().to_lowercase();
             let number = if word == "a" { Some(10) } else { word.parse::<usize>().ok() };
             match (word.as_str(), number.and_then(|number| number.checked_sub(1))) {
-                ("q" | "quit" | "exit", _) => return Ok(Answer::Left),
+                ("q" | "quit" | "exit", _) => {
+                    writeln!(out, "Moves so far: {game}")?;
+                    return Ok(Answer::Left);
+                }
                 ("h" | "hint", _) => {
                     let column =
                         Engine::new(None, 0).choose(position, &Limit::time(Duration::from_secs(1)));

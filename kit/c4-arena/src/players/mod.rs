@@ -15,6 +15,9 @@ pub use spec::{Entrant, Hosting};
 
 use crate::Answer;
 
+/// The time that a player is told to take when there is no clock.
+const UNTIMED: Duration = Duration::from_secs(1);
+
 /// What a player is told before a game.
 #[derive(Clone, Copy, Debug)]
 pub struct NewGame {

@@ -7,11 +7,11 @@ use c4_rules::Game;
 use c4_sandbox::{Confinement, Limits, Process, Reading, Usage};
 use tempfile::TempDir;
 
-use super::{Hosting, NewGame, Player};
+use super::{Hosting, NewGame, Player, UNTIMED};
 use crate::{Answer, python};
 
-/// What a bot is told, and allowed, when there is no clock.
-const UNTIMED: Duration = Duration::from_secs(3600);
+/// How long a bot is waited for when there is no clock.
+const PATIENCE: Duration = Duration::from_secs(3600);
 
 /// Most answers come within this. Only for slower ones is the machine's load looked at.
 const QUICK: Duration = Duration::from_millis(3);
@@ -96,7 +96,10 @@ impl Running {
         let problem =
             match running.wait_for(hosting.start_time, |line| (line == "ready").then_some(())).0 {
                 Ok(()) => return Ok(running),
-                Err(Answer::Crashed(how)) => format!("{how} before it was ready"),
+                Err(Answer::Crashed(how)) => match running.process.take_log() {
+                    log if log.is_empty() => format!("{how} before it was ready"),
+                    log => log,
+                },
                 Err(_) => format!(
                     "it did not print `ready` within {:?}; see --start-time",
                     hosting.start_time
@@ -159,9 +162,9 @@ impl Player for Program {
             Ok(running) => running,
             Err(problem) => return Answer::Crashed(problem.clone()),
         };
-        let (size, time) = (game.position().size(), time.unwrap_or(UNTIMED));
+        let (size, told) = (game.position().size(), time.unwrap_or(UNTIMED));
         let request = std::mem::take(&mut running.unsent)
-            + &format!("go {size} {} {game}\n", time.as_millis());
+            + &format!("go {size} {} {game}\n", told.as_millis());
         running.process.send(request.as_bytes());
         // Any longer line is the bot thinking aloud.
         let understand = |line: &str| {
@@ -170,7 +173,7 @@ impl Player for Program {
                 .filter(|word| !word.contains(' '))
                 .map(Answer::from_word)
         };
-        let (answer, used) = running.wait_for(time, understand);
+        let (answer, used) = running.wait_for(time.unwrap_or(PATIENCE), understand);
         self.used = used;
         answer.unwrap_or_else(|failure| failure)
     }

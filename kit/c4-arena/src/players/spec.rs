@@ -165,6 +165,10 @@ fn parse(text: &str) -> Result<Spec, String> {
                 function: function.to_owned(),
             })
         }
+        _ if text.contains(".py") && !Path::new(text).exists() => {
+            return Err("there is no such file; to name a function, write strategy:FILE:FUNCTION"
+                .to_owned());
+        }
         _ => super::folder::spec_of_file(Path::new(text)).ok_or(
             "use human, random, left, right, streaks:N, engine, engine:N, cmd:COMMAND, \
              strategy:FILE, fiar:FILE, kaggle:FILE, or the path of a bot",

@@ -69,6 +69,7 @@ fn harmless_habits_never_forfeit() {
     for (prelude, body) in [
         ("", "print('move 1'); sys.stderr.write('x' * 1_000_000); return OPEN"),
         ("", "choice = OPEN; board[0].clear(); board.pop(); return choice"),
+        ("def unused(board, me): pass", "return OPEN"),
         ("time.sleep(2)", "assert me == 1; return OPEN"),
         ("threading.Thread(target=time.sleep, args=(600,)).start()", "return OPEN"),
         ("import numpy", "return numpy.int64(OPEN)"),

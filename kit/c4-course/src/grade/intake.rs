@@ -142,7 +142,13 @@ impl Class {
             [only]
                 if only.is_dir() && children.iter().filter(|child| child.is_dir()).count() == 1 =>
             {
-                self.add_folder(name, only, student_files)?
+                // Moodle's folders name the student; any other is taken for an extra top folder.
+                let is_students = file_name(only).contains("_assignsubmission_");
+                self.add_folder(
+                    if is_students { file_name(only) } else { name },
+                    only,
+                    student_files,
+                )?
             }
             _ => self.add_each(&children),
         }
@@ -153,7 +159,7 @@ impl Class {
         let mut loose = BTreeMap::<String, Vec<_>>::new();
         for child in children {
             if let Some((student, own_name)) =
-                split_canvas_name(&file_name(child)).filter(|_| has_ending(child, &["rs"]))
+                split_canvas_name(&file_name(child)).filter(|_| child.is_file())
             {
                 loose.entry(student).or_default().push((child.clone(), own_name));
             } else if child.is_dir()
@@ -216,10 +222,24 @@ impl Submission {
         match &self.source {
             Source::Tree(path) => read_tree(path),
             Source::Loose(files) => {
-                let read = |(path, name): &(PathBuf, String)| {
-                    Ok((name.into(), read_tree(path)?.into_values().next().unwrap_or_default()))
-                };
-                files.iter().map(read).collect()
+                let mut all = Files::new();
+                for (path, name) in files {
+                    let is_taken = |inner: &PathBuf| all.contains_key(inner);
+                    let own_name = |inner| {
+                        if has_ending(path, &["zip"]) { inner } else { PathBuf::from(name) }
+                    };
+                    let tree: Files = read_tree(path)?
+                        .into_iter()
+                        .map(|(inner, bytes)| (own_name(inner), bytes))
+                        .collect();
+                    if tree.keys().any(|inner| is_taken(inner) && has_ending(inner, &["rs"])) {
+                        return Err(io::Error::other(format!(
+                            "{name} repeats a file of another upload; keep one"
+                        )));
+                    }
+                    all.extend(tree);
+                }
+                Ok(all)
             }
             Source::Git(url) => clone(url),
             Source::Unreadable(problem) => Err(io::Error::other(problem.clone())),
@@ -259,7 +279,7 @@ fn is_url(word: &str) -> bool {
         || word.ends_with(".git")
 }
 
-/// Canvas saves single files as `student_123_456_file.rs`, with `LATE_` before the numbers if so.
+/// Canvas saves each upload as `student_123_456_file.rs`, with `LATE_` before the numbers if so.
 fn split_canvas_name(name: &str) -> Option<(String, String)> {
     let name = name.replacen("_LATE_", "_", 1);
     let [student, user, upload, file] = *name.splitn(4, '_').collect::<Vec<_>>() else {
@@ -277,6 +297,8 @@ fn name_of(path: &Path) -> String {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if path.is_dir() {
         file_name(&path)
+    } else if let Some((student, _)) = split_canvas_name(&file_name(&path)) {
+        student
     } else {
         path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }

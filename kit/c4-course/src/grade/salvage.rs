@@ -39,7 +39,13 @@ pub(super) fn build(
             Ok(built) => return Ok(Some(built)),
             Err(faults) => faults,
         };
-        errors.extend(faults.iter().take(3).map(|fault| fault.text.clone()));
+        let new: Vec<_> = faults
+            .iter()
+            .take(3)
+            .map(|fault| fault.text.clone())
+            .filter(|text| !errors.contains(text))
+            .collect();
+        errors.extend(new);
         if faults
             .iter()
             .fold(false, |is_changed, fault| stub_function(&mut work, fault).is_some() | is_changed)

@@ -129,10 +129,7 @@ impl Trial {
             _ if log.contains("memory allocation of") => {
                 format!("Out of memory: a test may use {} MB.", MEMORY >> 20)
             }
-            _ if log.contains(BROKEN) => {
-                "It needs code that does not compile; the compiler's errors are in the feedback."
-                    .to_owned()
-            }
+            _ if log.contains(BROKEN) => "It needs code that does not compile.".to_owned(),
             (_, Some((_, panic))) => explain(panic),
             (exit, None) => format!(
                 "The program ended before the test did ({}). Do not call `exit`.",

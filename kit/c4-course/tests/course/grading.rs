@@ -112,7 +112,10 @@ fn reads_submissions_as_they_really_come() {
     );
     zip(&class.join("unsafe.zip"), &moved(model(), |path| format!("../{path}")));
     zip(&class.join("huge.zip"), &vec![file("c4board.rs", &" ".repeat(2 << 20))]);
-    write(&class, &vec![file("torn.zip", "PK"), file("empty/notes.txt", "")]);
+    write(
+        &class,
+        &vec![file("torn.zip", "PK"), file("gus_5_6_report.pdf", ""), file("empty/notes.txt", "")],
+    );
     fs::create_dir(class.join("linked")).unwrap();
     std::os::unix::fs::symlink(course_root().join(BOARD_FILE), class.join("linked/c4board.rs"))
         .unwrap();
@@ -137,6 +140,7 @@ fn reads_submissions_as_they_really_come() {
         ("huge", "too large"),
         ("torn", "zip again"),
         ("empty", "none of the files"),
+        ("gus_5", "none of the files"),
         ("linked", "none of the files"),
     ] {
         assert!(find(name).remarks().contains(problem), "{}", find(name));
@@ -278,5 +282,23 @@ fn accuracy_sets_evaluations_apart_on_the_hidden_positions() {
         [0.0, 8.0, 12.0],
         "{:?}",
         grades.iter().map(|grade| grade.accuracy).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_handout_grades_itself_provisionally() {
+    let (student, mut half) = (Student::new(), solution("bitboard"));
+    half.remove("find_best_move");
+    half.insert("is_draw".into(), "0".into());
+    student.write(&half);
+    let options = Options { confined: c4_sandbox::can_confine().is_ok(), ..Options::default() };
+    let grader = Grader::new(&Course::find(student.folder.path()).unwrap(), options).unwrap();
+    let grades =
+        grader.grade(&grader.find(&[student.folder.path().to_owned()]).unwrap(), |_| {}).unwrap();
+    let feedback = grades[0].to_string();
+    assert!(!grader.has_hidden_positions() && grades[0].score > 40.0, "{feedback}");
+    assert!(
+        feedback.contains("mismatched types") && feedback.contains("Not written yet. Task 6"),
+        "{feedback}"
     );
 }
