@@ -38,11 +38,13 @@ fn scores_the_columns_that_another_book_got_wrong() {
 #[test]
 #[ignore = "needs C4_SOLVED: a folder of WxH folders, with files of `MOVES SCORE` lines"]
 fn matches_every_solved_position() {
+    // The wide boards' middle games take minutes, so a routine run can sample them.
+    let step = std::env::var("C4_WIDE_STEP").map_or(1, |step| step.parse().unwrap());
     let mut checked = 0;
     for folder in
         fs::read_dir(Path::new(&std::env::var("C4_SOLVED").unwrap())).unwrap().map(Result::unwrap)
     {
-        let Ok(size) = folder.file_name().to_string_lossy().parse() else { continue };
+        let Ok(size) = folder.file_name().to_string_lossy().parse::<Size>() else { continue };
         let solver = Solver::new(size, Options::default()).unwrap();
         for file in fs::read_dir(folder.path()).unwrap() {
             let text = fs::read_to_string(file.unwrap().path()).unwrap();
@@ -57,9 +59,10 @@ fn matches_every_solved_position() {
                 )
             };
             checked += text.lines().count();
+            let lines = text.lines().step_by(if size.columns() == 10 { step } else { 1 });
             let compare =
                 |(got, expected)| if got == expected { Ok(()) } else { Err((got, expected)) };
-            assert_eq!(solver.for_each_in_order(text.lines(), solve, compare), Ok(()), "{size}");
+            assert_eq!(solver.for_each_in_order(lines, solve, compare), Ok(()), "{size}");
         }
     }
     assert!(checked > 0);
