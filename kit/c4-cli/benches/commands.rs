@@ -32,9 +32,9 @@ fn main() {
     };
     println!("| Command | Time | With ten times N |\n|---|---|---|");
     for line in [
-        "solve 3741264351",
-        "analyze 37412643",
-        "review 374126435166665533",
+        "solve 4444443327",
+        "analyze 44444433",
+        "review 257771314744647214154617633623313656555222",
         "analyze --size 10x10 --time 1s 56",
     ] {
         println!("| `c4 {line}` | {:.0?} | |", time(line));

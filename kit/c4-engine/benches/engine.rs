@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use c4_engine::{Engine, Goal, Limit, Options, Solver};
+use c4_engine::{Engine, Goal, Limit, Options, Score, Solver};
 use c4_rules::{Position, Size};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Dice;
@@ -44,16 +44,15 @@ fn main() {
     for size in Size::at_least(4) {
         for position in positions(size, 40, &mut random).iter().step_by(2) {
             moves.push(timed(|| full.choose(position, &Limit::time(Duration::from_millis(10)))));
-            let (solver, limit) = (
-                Solver::new(size, Options::default()).unwrap(),
-                Limit::time(Duration::from_millis(30)),
-            );
-            let started = Instant::now();
-            let score = solver.bounds(position, Goal::Score, &limit).exact();
-            let is_quick = score
-                .and_then(|score| score.winners_moves(position))
-                .is_some_and(|moves| moves <= 4);
-            quick_ends.extend(is_quick.then(|| started.elapsed()));
+            let new_solver = || Solver::new(size, Options::default()).unwrap();
+            let (judge, empty) = (new_solver(), position.empty_cells() as i32);
+            let at_least = |score| {
+                judge.bounds(position, Goal::AtLeast(Score(score)), &Limit::NONE).lower.0 >= score
+            };
+            // The scores of winning with the 7th ply from here, and of lasting beyond the 8th.
+            if empty > 8 && (at_least((empty - 7) / 2 + 1) || !at_least(-(empty - 8) / 2)) {
+                quick_ends.push(timed(|| new_solver().solve(position)));
+            }
         }
     }
     report("a 10 ms move, on all 49 sizes", moves);

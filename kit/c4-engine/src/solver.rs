@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
 use std::{io, thread};
 
 use c4_rules::{Outcome, Position, Size};
@@ -72,6 +73,8 @@ pub struct Solver {
     memory: Memory,
     pub(crate) weights: Weights,
     working: AtomicUsize,
+    /// Numbers for threads, which pick their own parts of the table. Sharing one is only slower.
+    free_desks: Mutex<Vec<usize>>,
     nodes: AtomicU64,
 }
 
@@ -81,7 +84,16 @@ impl Solver {
         let usual = if size.cells() <= Size::STANDARD.cells() { 16 << 20 } else { 128 << 20 };
         let bytes = options.memory.unwrap_or(usual).max(1 << 10);
         let memory = Memory::new(bytes).map_err(|cause| MemoryError { bytes, cause })?;
-        Ok(Self { size, options, memory, weights: WEIGHTS, working: 0.into(), nodes: 0.into() })
+        let free_desks = Mutex::new((0..options.threads).collect());
+        Ok(Self {
+            size,
+            options,
+            memory,
+            free_desks,
+            weights: WEIGHTS,
+            working: 0.into(),
+            nodes: 0.into(),
+        })
     }
 
     /// The size that it solves.
@@ -192,8 +204,12 @@ impl Job for Narrowing<'_> {
         let mut bounds = Bounds::between(loss_to(1, empty), win_with(2, empty));
         let spent = AtomicU64::new(0);
         let ask = |beta: i32, limit: &Limit, team: Option<&Team>| {
-            let mut search = Search::new(lines, &solver.memory, &solver.weights, limit, team);
+            let desks = || solver.free_desks.lock().unwrap_or_else(PoisonError::into_inner);
+            let desk = desks().pop();
+            let table = solver.memory.table(desk.unwrap_or(0), solver.threads());
+            let mut search = Search::new(lines, table, &solver.weights, limit, team);
             let answer = search.test(node, beta);
+            desks().extend(desk);
             team.inspect(|team| team.finish());
             spent.fetch_add(search.nodes, Relaxed);
             answer

@@ -31,7 +31,7 @@ const SHALLOW: i32 = 4;
 const ROUGHLY_ORDERED: i32 = 10;
 
 /// From this horizon up, threads share out a node's moves.
-const SHARED: i32 = 14;
+const SHARED: i32 = 17;
 
 /// One thread's search.
 pub(crate) struct Search<'a, L: Layout, C> {
@@ -58,20 +58,12 @@ type Children<B> = ArrayVec<Child<B>, { Size::LIMIT }>;
 impl<'a, B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Search<'a, L, C> {
     pub fn new(
         lines: Lines<L, C>,
-        memory: &'a Memory,
+        table: Table<'a, B>,
         weights: &'a Weights,
         limit: &'a Limit,
         team: Option<&'a Team>,
     ) -> Self {
-        Self {
-            lines,
-            table: memory.table(),
-            weights,
-            history: History::new(),
-            limit,
-            team,
-            nodes: 0,
-        }
+        Self { lines, table, weights, history: History::new(), limit, team, nodes: 0 }
     }
 
     /// Whether the score of `node` is at least `beta`, as a bound.

@@ -30,7 +30,7 @@ const BIAS: i32 = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Most entries are for searches that end within this horizon, and are soon of no more use. They
-/// keep to the first buckets, which stay in the processor's cache however large the table is.
+/// keep to a few buckets for each thread, which stay in its own cache however large the table is.
 const HOT_HORIZON: i32 = 14;
 const HOT_BUCKETS: usize = 1 << 15;
 
@@ -68,7 +68,8 @@ impl Memory {
         Ok(Self { map, bytes })
     }
 
-    pub fn table<B: Bits>(&self) -> Table<'_, B> {
+    /// The table as thread number `thread` of `threads` sees it.
+    pub fn table<B: Bits>(&self, thread: usize, threads: usize) -> Table<'_, B> {
         let start = self.map.as_mut_ptr();
         // SAFETY: the map has `bytes` bytes after its first aligned address, lives as long as
         // `self`, starts zeroed, and is only ever reached through these atomics.
@@ -76,13 +77,19 @@ impl Memory {
             let start = start.add(start.align_offset(HUGE_PAGE)).cast::<AtomicU64>();
             std::slice::from_raw_parts(start, self.bytes / size_of::<AtomicU64>())
         };
-        Table { words, bits: PhantomData }
+        let all = words.len() / Table::<B>::BUCKET_WORDS;
+        let each = HOT_BUCKETS.min(all / 2 / threads);
+        let (hot, shared) = ((thread * each, each), (threads * each, all - threads * each));
+        Table { words, hot, shared, bits: PhantomData }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a, B> {
     words: &'a [AtomicU64],
+    /// The first bucket of each part, and how many it has.
+    hot: (usize, usize),
+    shared: (usize, usize),
     bits: PhantomData<B>,
 }
 
@@ -103,10 +110,7 @@ impl<B: Bits> Table<'_, B> {
         for index in 0..Self::KEY_WORDS {
             hash = (hash.rotate_left(29) ^ word(sides, index)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         }
-        let all = self.words.len() / Self::BUCKET_WORDS;
-        let hot = HOT_BUCKETS.min(all / 2);
-        let (first, count) =
-            select_unpredictable(at.horizon <= HOT_HORIZON, (0, hot), (hot, all - hot));
+        let (first, count) = select_unpredictable(at.horizon <= HOT_HORIZON, self.hot, self.shared);
         Key { sides, bucket: first + ((u128::from(hash) * count as u128) >> 64) as usize }
     }
 
