@@ -5,8 +5,6 @@ use std::ops::Neg;
 
 use c4_rules::Position;
 
-use crate::search::{loss_to, win_with};
-
 /// The result of perfect play, for the side to move.
 ///
 /// 0 is a draw. If the game ends with move `m`, the winner scores `(cells - m) / 2 + 1` and the
@@ -107,4 +105,21 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(["loss", "draw", "win"][(*self as i32 + 1) as usize])
     }
+}
+
+/// The score of winning with one's `nth` move from now, when moving first on `empty` cells.
+/// It is 0 if the board fills before then.
+pub(crate) fn win_with(nth: i32, empty: i32) -> i32 {
+    ((empty + 3) / 2 - nth).max(0)
+}
+
+/// The score of losing to the opponent's `nth` move from now.
+pub(crate) fn loss_to(nth: i32, empty: i32) -> i32 {
+    -win_with(nth, empty - 1)
+}
+
+/// How many plies can still bear on whether the score is at least `beta`. It is odd if the side
+/// to move has to win by then, and even if it has to hold out.
+pub(crate) fn horizon(empty: i32, beta: i32) -> i32 {
+    if beta > 0 { 2 * ((empty + 3) / 2 - beta) - 1 } else { 2 * (empty / 2 + beta) }
 }

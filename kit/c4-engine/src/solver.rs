@@ -8,7 +8,8 @@ use std::{io, thread};
 use c4_rules::{Outcome, Position, Size};
 
 use crate::board::{Bits, Cpu, Job, Layout, Lines, dispatch};
-use crate::search::{Memory, Search, Team, WEIGHTS, Weights, horizon, loss_to, win_with};
+use crate::score::{horizon, loss_to, win_with};
+use crate::search::{Memo, Memory, Search, Team, WEIGHTS, Weights};
 use crate::{Bounds, Limit, Score, book};
 
 /// A search runs alone for this many nodes at a time, and then looks for idle threads.
@@ -73,8 +74,8 @@ pub struct Solver {
     memory: Memory,
     pub(crate) weights: Weights,
     working: AtomicUsize,
-    /// Numbers for threads, which pick their own parts of the table. Sharing one is only slower.
-    free_desks: Mutex<Vec<usize>>,
+    /// The memory for each thread's recent results, while no thread is using it.
+    free_desks: Mutex<Vec<Memory>>,
     nodes: AtomicU64,
 }
 
@@ -82,9 +83,9 @@ impl Solver {
     /// A solver for boards of `size`.
     pub fn new(size: Size, options: Options) -> Result<Self, MemoryError> {
         let usual = if size.cells() <= Size::STANDARD.cells() { 16 << 20 } else { 128 << 20 };
-        let bytes = options.memory.unwrap_or(usual).max(1 << 10);
+        let bytes = options.memory.unwrap_or(usual).max(1 << 16);
         let memory = Memory::new(bytes).map_err(|cause| MemoryError { bytes, cause })?;
-        let free_desks = Mutex::new((0..options.threads).collect());
+        let free_desks = Mutex::default();
         Ok(Self {
             size,
             options,
@@ -205,13 +206,13 @@ impl Job for Narrowing<'_> {
         let spent = AtomicU64::new(0);
         let ask = |beta: i32, limit: &Limit, team: Option<&Team>| {
             let desks = || solver.free_desks.lock().unwrap_or_else(PoisonError::into_inner);
-            let desk = desks().pop();
-            let table = solver.memory.table(desk.unwrap_or(0), solver.threads());
-            let mut search = Search::new(lines, table, &solver.weights, limit, team);
-            let answer = search.test(node, beta);
-            desks().extend(desk);
-            team.inspect(|team| team.finish());
+            let mut desk = desks().pop().unwrap_or_else(|| Memory::small(Memo::<B>::OWN_BYTES));
+            let memo = Memo::new(&solver.memory, &mut desk);
+            let mut search = Search::new(lines, memo, &solver.weights, limit, team);
+            let answer = search.test(node, horizon(empty, beta));
+            team.filter(|_| answer.is_some()).inspect(|team| team.finish());
             spent.fetch_add(search.nodes, Relaxed);
+            desks().push(desk);
             answer
         };
         while let Some(beta) = next_question(bounds, goal, empty) {
@@ -221,8 +222,9 @@ impl Job for Narrowing<'_> {
                 share_out(solver, limit, |limit, team| ask(beta, limit, team))
             };
             match answer {
-                Some(score) if score >= beta => bounds.lower = Score(score),
-                Some(score) => bounds.upper = Score(score),
+                // With `beta` above 0 the side to move is the attacker.
+                Some(wins) if wins == (beta > 0) => bounds.lower = Score(beta),
+                Some(_) => bounds.upper = Score(beta - 1),
                 None => break,
             }
         }
@@ -235,8 +237,8 @@ impl Job for Narrowing<'_> {
 fn share_out(
     solver: &Solver,
     limit: &Limit,
-    ask: impl Fn(&Limit, Option<&Team>) -> Option<i32> + Sync,
-) -> Option<i32> {
+    ask: impl Fn(&Limit, Option<&Team>) -> Option<bool> + Sync,
+) -> Option<bool> {
     let mut solo = SOLO_NODES;
     let helpers = loop {
         let answer = ask(&limit.or_nodes(solo), None);
@@ -258,7 +260,8 @@ fn share_out(
             .fold(own, |answer, other| answer.or(other.join().expect("a search panicked")))
     });
     solver.working.fetch_sub(helpers, Relaxed);
-    answer
+    // A thread also gives up if the entry that it was turning back for is pushed out of the table.
+    if answer.is_none() && !limit.is_reached(u64::MAX) { ask(limit, None) } else { answer }
 }
 
 /// The next `beta` to ask about, or `None` if `goal` is reached.

@@ -13,7 +13,7 @@ use crate::{Options, Solver};
 const PLIES: RangeInclusive<usize> = 9..=14;
 
 /// A position counts in full once it takes about this many nodes; easier ones count for less.
-const HARD: f64 = 30_000.0;
+const HARD: f64 = 20_000.0;
 
 /// Improves the built-in weights by SPSA: each step nudges all of them at random, both ways,
 /// solves a fresh random position with each, and moves towards the cheaper.
@@ -27,7 +27,7 @@ pub fn tune(steps: u32, mut report: impl FnMut(u32, Weights)) {
         role
     });
     let rounded =
-        |weights: &[[f64; _]; 2]| weights.map(|role| role.map(|weight| weight.round() as i32));
+        |weights: &[[f64; _]; 4]| weights.map(|role| role.map(|weight| weight.round() as i32));
     for step in 1..=steps {
         let position = random_position(&mut dice);
         let nudge = scales.map(|role| role.map(|scale| if dice.random() { scale } else { -scale }));
@@ -38,7 +38,8 @@ pub fn tune(steps: u32, mut report: impl FnMut(u32, Weights)) {
             }
             moved
         };
-        let [up, down] = [1.0, -1.0].map(|factor| cost(&position, rounded(&nudged(factor))));
+        let cost = |factor| cost(&position, rounded(&nudged(factor)));
+        let (up, down) = rayon::join(|| cost(1.0), || cost(-1.0));
         let rate = 0.15 * (1.05 - f64::from(step) / f64::from(steps));
         weights = nudged(rate * (down - up));
         report(step, rounded(&weights));

@@ -1,17 +1,14 @@
-//! The four directions as the four lanes of one AVX2 register.
+//! Lanes as one AVX2 register.
 //!
 //! SAFETY, for every block here: an `Avx2` comes only from `detect`, and a `Vector` only from an
 //! `Avx2`, so the processor has these instructions. None of them touches memory.
 #![allow(unsafe_code, reason = "vector instructions")]
 
-use std::arch::x86_64::{
-    __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_and_si256,
-    _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_or_si256, _mm256_set1_epi64x,
-    _mm256_setr_epi64x, _mm256_sllv_epi64, _mm256_srlv_epi64, _mm256_sub_epi64, _mm256_xor_si256,
-};
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::arch::x86_64::*;
 
-use super::lanes::{Array, Cpu, Lanes, directions};
+use super::halves::Halves;
+use super::lanes::{distances, operators};
+use super::{Bits, Cpu, Directions, Instructions, LANES, Lanes, Sets};
 
 /// Proof of AVX2, and of the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -33,32 +30,31 @@ fn with_features<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-impl Cpu<u64> for Avx2 {
-    type Lanes = Vector;
-
-    #[inline(always)]
-    fn splat(self, cells: u64) -> Vector {
-        Vector(unsafe { _mm256_set1_epi64x(cells as i64) })
-    }
-
+impl Instructions for Avx2 {
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         unsafe { with_features(work) }
     }
 }
 
-/// A wide board does not fit a lane, but still gains from the bit instructions.
-impl Cpu<u128> for Avx2 {
-    type Lanes = Array<u128>;
+impl Cpu<u64> for Avx2 {
+    type Lanes = Vector;
 
     #[inline(always)]
-    fn splat(self, cells: u128) -> Array<u128> {
-        Array([cells; 4])
+    fn lanes(self, cells: [u64; LANES]) -> Vector {
+        Vector(bytemuck::cast(cells))
     }
+}
+
+impl Cpu<u128> for Avx2 {
+    type Lanes = Halves;
 
     #[inline(always)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        unsafe { with_features(work) }
+    fn lanes(self, [a, b, c, d]: [u128; LANES]) -> Halves {
+        Halves {
+            low: self.lanes([a as u64, b as u64, c as u64, d as u64]),
+            high: self.lanes([a.word(1), b.word(1), c.word(1), d.word(1)]),
+        }
     }
 }
 
@@ -66,28 +62,62 @@ impl Cpu<u128> for Avx2 {
 pub(crate) struct Vector(__m256i);
 
 impl Vector {
+    /// Each lane shifted up by its own distance.
     #[inline(always)]
-    fn distances(self, stride: u32, steps: u32) -> __m256i {
-        let [a, b, c, d] = directions(stride);
-        let far = |distance: u32| i64::from(distance * steps);
-        unsafe { _mm256_setr_epi64x(far(a), far(b), far(c), far(d)) }
+    pub fn left(self, [a, b, c, d]: [u32; LANES]) -> Self {
+        Self(unsafe {
+            _mm256_sllv_epi64(self.0, _mm256_setr_epi64x(a.into(), b.into(), c.into(), d.into()))
+        })
+    }
+
+    #[inline(always)]
+    pub fn right(self, [a, b, c, d]: [u32; LANES]) -> Self {
+        Self(unsafe {
+            _mm256_srlv_epi64(self.0, _mm256_setr_epi64x(a.into(), b.into(), c.into(), d.into()))
+        })
     }
 }
 
-impl Lanes<u64> for Vector {
-    #[inline(always)]
-    fn forward(self, stride: u32, steps: u32) -> Self {
-        Self(unsafe { _mm256_sllv_epi64(self.0, self.distances(stride, steps)) })
-    }
+operators!([] Vector, |a, b|
+    Self(unsafe { _mm256_and_si256(a.0, b.0) }),
+    Self(unsafe { _mm256_or_si256(a.0, b.0) }),
+    Self(unsafe { _mm256_xor_si256(a.0, b.0) }),
+    Self(unsafe { _mm256_xor_si256(a.0, _mm256_set1_epi64x(-1)) }),
+    a.left([b; LANES]),
+    a.right([b; LANES])
+);
 
+impl Sets for Vector {
     #[inline(always)]
-    fn back(self, stride: u32, steps: u32) -> Self {
-        Self(unsafe { _mm256_srlv_epi64(self.0, self.distances(stride, steps)) })
+    fn plus(self, other: Self) -> Self {
+        Self(unsafe { _mm256_add_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
     fn minus(self, other: Self) -> Self {
         Self(unsafe { _mm256_sub_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn where_empty(self) -> Self {
+        Self(unsafe { _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()) })
+    }
+}
+
+impl Directions<u64> for Vector {
+    #[inline(always)]
+    fn forward(self, stride: u32, steps: u32) -> Self {
+        self.left(distances(stride, steps))
+    }
+
+    #[inline(always)]
+    fn back(self, stride: u32, steps: u32) -> Self {
+        self.right(distances(stride, steps))
+    }
+
+    #[inline(always)]
+    fn sideways(self) -> Self {
+        self & Self(bytemuck::cast([0, !0, !0, !0_u64]))
     }
 
     #[inline(always)]
@@ -98,26 +128,21 @@ impl Lanes<u64> for Vector {
             _mm_cvtsi128_si64(_mm_or_si128(half, _mm_unpackhi_epi64(half, half))) as u64
         }
     }
+}
 
+impl Lanes<u64> for Vector {
     #[inline(always)]
-    fn to_array(self) -> [u64; 4] {
+    fn to_array(self) -> [u64; LANES] {
         bytemuck::cast(self.0)
     }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
+    }
+
+    #[inline(always)]
+    fn empty_lanes(self) -> u8 {
+        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(self.where_empty().0)) as u8 }
+    }
 }
-
-macro_rules! impl_operator {
-    ($operator:ident, $method:ident, $instruction:ident) => {
-        impl $operator for Vector {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(unsafe { $instruction(self.0, other.0) })
-            }
-        }
-    };
-}
-
-impl_operator!(BitAnd, bitand, _mm256_and_si256);
-impl_operator!(BitOr, bitor, _mm256_or_si256);
-impl_operator!(BitXor, bitxor, _mm256_xor_si256);

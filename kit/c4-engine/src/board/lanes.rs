@@ -1,110 +1,122 @@
-//! One set of cells for each of the four directions, worked on together.
+//! Four sets of cells, worked on together: the four directions of one position, or four positions.
 
-use std::ops::{BitAnd, BitOr, BitXor};
+use super::portable::Array;
+use super::{Bits, Sets};
 
-use super::Bits;
+pub(crate) const LANES: usize = 4;
+
+/// The distance in bits between neighbours on a line that goes up, falls, goes across or rises.
+#[inline(always)]
+pub(super) fn distances(stride: u32, steps: u32) -> [u32; LANES] {
+    [steps, steps * (stride - 1), steps * stride, steps * (stride + 1)]
+}
+
+/// An `S` for each direction.
+pub(crate) trait Directions<S>: Sets {
+    /// Each cell moved `steps` places along its direction.
+    fn forward(self, stride: u32, steps: u32) -> Self;
+    /// Each cell moved `steps` places against its direction.
+    fn back(self, stride: u32, steps: u32) -> Self;
+    /// Without the cells for lines that go up.
+    fn sideways(self) -> Self;
+    /// The cells that are in any direction.
+    fn union(self) -> S;
+}
+
+/// Four single sets.
+pub(crate) trait Lanes<B>: Directions<B> {
+    fn to_array(self) -> [B; LANES];
+    /// Whether no lane has a cell.
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self.empty_lanes() == (1 << LANES) - 1
+    }
+
+    /// A bit for each lane that has no cells.
+    fn empty_lanes(self) -> u8;
+}
+
+/// A way to find lines: in one position, or in several at once.
+pub(crate) trait Spread<B>: Copy {
+    /// A set for each position.
+    type Sets: Sets;
+    type Directions: Directions<Self::Sets>;
+
+    /// The same cells for each position.
+    fn each(self, cells: B) -> Self::Sets;
+    /// The same cells for each direction.
+    fn spread(self, cells: Self::Sets) -> Self::Directions;
+}
 
 /// The instructions that a search may use. Holding a value proves that the processor has them.
-pub(crate) trait Cpu<B: Bits>: Copy + Send + Sync {
-    type Lanes: Lanes<B>;
-
-    /// The same cells in each lane.
-    fn splat(self, cells: B) -> Self::Lanes;
-
+pub(crate) trait Instructions: Copy + Send + Sync {
     /// Calls `work` from a function that is compiled for these instructions. They reach only
     /// code that is inlined into it, so each recursive call has to come through here.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
 }
 
-/// Four sets of cells: for lines that go up, fall, go across and rise.
-pub(crate) trait Lanes<B>:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-{
-    /// Each cell moved `steps` places along its lane's direction.
-    fn forward(self, stride: u32, steps: u32) -> Self;
-    /// Each cell moved `steps` places against its lane's direction.
-    fn back(self, stride: u32, steps: u32) -> Self;
-    fn minus(self, other: Self) -> Self;
-    /// The cells that are in any lane.
-    fn union(self) -> B;
-    fn to_array(self) -> [B; 4];
+/// Instructions, with their lanes for sets of type `B`.
+pub(crate) trait Cpu<B>: Instructions {
+    type Lanes: Lanes<B>;
+
+    fn lanes(self, cells: [B; LANES]) -> Self::Lanes;
 }
 
-/// The distance in bits between neighbours in each direction.
-#[inline(always)]
-pub(crate) fn directions(stride: u32) -> [u32; 4] {
-    [1, stride - 1, stride, stride + 1]
-}
-
-/// Plain integer instructions.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
-
-impl<B: Bits> Cpu<B> for Portable {
-    type Lanes = Array<B>;
+/// One position, with a lane for each direction.
+impl<B: Bits, C: Instructions + Cpu<B>> Spread<B> for C {
+    type Sets = B;
+    type Directions = C::Lanes;
 
     #[inline(always)]
-    fn splat(self, cells: B) -> Array<B> {
-        Array([cells; 4])
+    fn each(self, cells: B) -> B {
+        cells
     }
 
-    #[inline(never)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
+    #[inline(always)]
+    fn spread(self, cells: B) -> C::Lanes {
+        self.lanes([cells; LANES])
     }
 }
 
+/// Four positions, with a lane for each.
 #[derive(Clone, Copy)]
-pub(crate) struct Array<B>(pub [B; 4]);
+pub(crate) struct Abreast<C>(pub C);
 
-impl<B: Bits> Array<B> {
+impl<B: Bits, C: Cpu<B>> Spread<B> for Abreast<C> {
+    type Sets = C::Lanes;
+    type Directions = Array<C::Lanes>;
+
     #[inline(always)]
-    fn zip<T: Copy>(self, with: [T; 4], join: impl Fn(B, T) -> B) -> Self {
-        let lane = |index: usize| join(self.0[index], with[index]);
-        Self([lane(0), lane(1), lane(2), lane(3)])
+    fn each(self, cells: B) -> C::Lanes {
+        self.0.spread(cells)
+    }
+
+    #[inline(always)]
+    fn spread(self, cells: C::Lanes) -> Array<C::Lanes> {
+        Array([cells; LANES])
     }
 }
 
-impl<B: Bits> Lanes<B> for Array<B> {
-    #[inline(always)]
-    fn forward(self, stride: u32, steps: u32) -> Self {
-        self.zip(directions(stride), |cells, distance| cells << (distance * steps))
-    }
-
-    #[inline(always)]
-    fn back(self, stride: u32, steps: u32) -> Self {
-        self.zip(directions(stride), |cells, distance| cells >> (distance * steps))
-    }
-
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        self.zip(other.0, B::minus)
-    }
-
-    #[inline(always)]
-    fn union(self) -> B {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3]
-    }
-
-    #[inline(always)]
-    fn to_array(self) -> [B; 4] {
-        self.0
-    }
-}
-
-macro_rules! impl_operator {
-    ($operator:ident, $method:ident) => {
-        impl<B: Bits> $operator for Array<B> {
+/// Writes the operators of [`Sets`] for a type, from one expression for each.
+macro_rules! operators {
+    ([$($generics:tt)*] $type:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr, $not:expr, $left:expr, $right:expr) => {
+        operators!(@ [$($generics)*] $type, BitAnd, bitand, $a, $and, $b: Self);
+        operators!(@ [$($generics)*] $type, BitOr, bitor, $a, $or, $b: Self);
+        operators!(@ [$($generics)*] $type, BitXor, bitxor, $a, $xor, $b: Self);
+        operators!(@ [$($generics)*] $type, Not, not, $a, $not);
+        operators!(@ [$($generics)*] $type, Shl, shl, $a, $left, $b: u32);
+        operators!(@ [$($generics)*] $type, Shr, shr, $a, $right, $b: u32);
+    };
+    (@ [$($generics:tt)*] $type:ty, $operator:ident, $method:ident, $a:ident, $body:expr $(, $b:ident: $other:ty)?) => {
+        impl<$($generics)*> std::ops::$operator$(<$other>)? for $type {
             type Output = Self;
 
             #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                self.zip(other.0, B::$method)
+            fn $method(self $(, $b: $other)?) -> Self {
+                let $a = self;
+                $body
             }
         }
     };
 }
-
-impl_operator!(BitAnd, bitand);
-impl_operator!(BitOr, bitor);
-impl_operator!(BitXor, bitxor);
+pub(super) use operators;

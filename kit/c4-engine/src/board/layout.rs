@@ -39,31 +39,11 @@ pub(crate) trait Layout: Copy + Send + Sync {
         (cell.first_index() / self.stride()) as usize
     }
 
-    /// All the cells in the column of `cell`.
-    #[inline(always)]
-    fn column(&self, cell: Self::Bits) -> Self::Bits {
-        let bottom = self.cell(self.column_of(cell), 0);
-        (bottom << self.masks().size.rows() as u32).minus(bottom)
-    }
-
-    /// The lowest empty cell of each column.
-    #[inline(always)]
-    fn playable(&self, empty: Self::Bits) -> Self::Bits {
-        empty & !(empty << 1)
-    }
-
     /// The rows that the side to move gets if a column is the last to fill.
     #[inline(always)]
     fn movers_rows(&self, empty: Self::Bits) -> Self::Bits {
         let top_parity = self.masks().top_parity;
         if empty.count() % 2 == 1 { top_parity } else { !top_parity }
-    }
-
-    /// In each column, the cells above the lowest of `cells`.
-    #[inline(always)]
-    fn above(&self, cells: Self::Bits) -> Self::Bits {
-        let stopped = cells | self.masks().lid;
-        !(stopped ^ stopped.minus(self.masks().bottom)) & self.masks().all
     }
 }
 

@@ -1,6 +1,6 @@
 //! An estimate of a position that is too large to solve.
 
-use crate::board::{Bits, Cpu, Layout, Lines};
+use crate::board::{Bits, Cpu, Layout, Lines, playable};
 use crate::search::Node;
 
 /// An open line that holds no, one and two discs. These add up.
@@ -24,18 +24,20 @@ impl<B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Lines<L, C> {
             self.prospects(node.mine, node.empty, node.my_threats, node.their_threats, my_rows);
         let theirs =
             self.prospects(node.theirs, node.empty, node.their_threats, node.my_threats, !my_rows);
-        match self.follow_up_bound(node, node.empty.count(), 1) {
-            None => mine - theirs,
-            Some(0) => (mine - theirs - PROVEN).min(0),
-            Some(_) => mine - theirs - 4 * PROVEN,
+        let is_odd = if node.empty.count() % 2 == 1 { !B::NONE } else { B::NONE };
+        let follow_up = self.follow_up(node, is_odd);
+        match (follow_up.chances.any(), follow_up.fours.any()) {
+            (true, _) => mine - theirs,
+            (false, false) => (mine - theirs - PROVEN).min(0),
+            (false, true) => mine - theirs - 4 * PROVEN,
         }
     }
 
     #[inline(always)]
     fn prospects(&self, discs: B, empty: B, threats: B, opposed: B, own_rows: B) -> i32 {
         let [open, one, two] = self.open(discs, empty);
-        let lasting = threats & !self.layout.playable(empty);
-        let good = lasting & own_rows & !self.layout.above(opposed & !own_rows);
+        let lasting = threats & !playable(empty);
+        let good = lasting & own_rows & !self.above(opposed & !own_rows);
         LINE[0] * self.count(open)
             + LINE[1] * self.count(one)
             + LINE[2] * self.count(two)

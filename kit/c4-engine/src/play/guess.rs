@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use c4_rules::{Position, Size};
 
 use crate::Limit;
-use crate::board::{Bits, Cpu, Job, Layout, Lines, dispatch};
+use crate::board::{Bits, Cpu, Job, Layout, Lines, dispatch, playable};
 use crate::search::{Node, Queue};
 
 /// A win is worth this, plus the cells that are left empty. No estimate comes near it.
@@ -90,7 +90,7 @@ impl<B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Search<'_, L, C> {
     /// The value of any move that does not win at once, or `floor` if it is no better than that.
     fn after(&mut self, root: &Node<B>, cell: B, depth: i32, floor: i32) -> Option<i32> {
         let node = self.lines.play(root, cell);
-        if (self.lines.layout.playable(node.empty) & node.my_threats).any() {
+        if (playable(node.empty) & node.my_threats).any() {
             return Some(-WIN - node.empty.count());
         }
         Some(-self.value(node, depth, -2 * WIN, -floor)?)
@@ -133,9 +133,7 @@ impl<B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Search<'_, L, C> {
         beta: i32,
     ) -> Option<i32> {
         let (lines, side) = (self.lines, node.empty.count() as usize % 2);
-        let hash = (0..B::WORDS).fold(0_u64, |hash, index| {
-            (hash ^ node.mine.plus(node.empty << 1).word(index)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        });
+        let hash = B::hash([node.mine.plus(node.empty << 1)]);
         let slot = (hash >> 40) as usize % SLOTS;
         let mut queue = Queue::new();
         for cell in moves.each() {
@@ -145,7 +143,7 @@ impl<B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Search<'_, L, C> {
         }
         let mut is_first = true;
         while let Some(column) = queue.pop().map(Queue::index) {
-            let cell = moves & lines.layout.column(lines.layout.cell(column, 0));
+            let cell = moves & lines.columns(lines.layout.cell(column, 0));
             let child = lines.play(node, cell);
             // Later moves are expected to be worse, which a narrow window shows more cheaply.
             if !std::mem::take(&mut is_first)

@@ -2,7 +2,7 @@
 
 use c4_rules::Position;
 
-use crate::search::win_with;
+use crate::score::win_with;
 use crate::solver::obvious_score;
 use crate::{Goal, Limit, Score, Solver, Verdict};
 

@@ -1,4 +1,4 @@
-//! An upper bound from one fixed plan for the opponent: answer every move in the same column.
+//! One fixed plan for the opponent: answer every move in the same column.
 //!
 //! ```text
 //!  f f f f f f f     Pair the empty cells of each column from the top. When the mover takes
@@ -14,31 +14,34 @@
 //! is harmless only because the threat ends the game below it.
 
 use super::node::Node;
-use crate::board::{Bits, Cpu, Lanes, Layout, Lines};
+use crate::board::{Directions, Layout, Lines, Sets, Spread, playable};
 
-impl<B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Lines<L, C> {
-    /// A score that the side to move cannot exceed, if the plan shows one below `beta`.
+/// What the plan does for the follower.
+pub(crate) struct FollowUp<S> {
+    /// Empty if the side to move cannot win.
+    pub chances: S,
+    /// Not empty if the follower then gets a four.
+    pub fours: S,
+    /// The cells that are still empty when that comes, at the least.
+    pub unreached: S,
+}
+
+impl<S: Sets, L: Layout, C: Spread<L::Bits, Sets = S>> Lines<L, C> {
+    /// `is_odd` has every bit if the number of empty cells is odd, and otherwise none.
     #[inline(always)]
-    pub fn follow_up_bound(&self, node: &Node<B>, empty: i32, beta: i32) -> Option<i32> {
-        let playable = self.layout.playable(node.empty);
-        let covered = node.empty ^ playable;
-        let mut upper = self.layout.masks().top_parity;
-        if empty % 2 == 1 {
-            let threat = (node.their_threats & covered & !upper).each().next()?;
-            upper = upper ^ self.layout.column(threat);
+    pub fn follow_up(&self, node: &Node<S>, is_odd: S) -> FollowUp<S> {
+        let covered = node.empty ^ playable(node.empty);
+        let upper = self.cpu.each(self.layout.masks().top_parity);
+        let threats = node.their_threats & covered & !upper & is_odd;
+        let replies = covered & (upper ^ self.columns(threats ^ threats.without_first()));
+        let unreached = node.empty & self.above(replies & node.their_threats);
+        let their_fours = self.within(node.theirs | replies).sideways();
+        let my_fours = self.within(node.mine | node.empty & !replies & !unreached);
+        FollowUp {
+            // Columns fill from the bottom, so the lower of two parallel fours comes first.
+            chances: self.not_above(my_fours, their_fours).union() | is_odd & threats.where_empty(),
+            fours: their_fours.union(),
+            unreached,
         }
-        let replies = covered & upper;
-        let unreached = self.layout.above(replies & node.their_threats);
-        let my_cells = node.empty & !replies & !unreached;
-        let their_fours = self.within(node.theirs | replies);
-        // Columns fill from the bottom, so the lower of two parallel fours comes first.
-        let my_fours = self.not_above(self.within(node.mine | my_cells), their_fours);
-
-        if my_fours.union().any() {
-            return None;
-        }
-        // A four of the follower's comes at the latest when only unreached cells are left.
-        let bound = if their_fours.union().any() { -(unreached.count() / 2 + 1) } else { 0 };
-        (bound < beta).then_some(bound)
     }
 }

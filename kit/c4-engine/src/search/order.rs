@@ -1,29 +1,33 @@
 //! Which move to try first: a weighted sum of what it does, and how it has fared nearby.
 
-use c4_rules::Size;
-
-use super::node::Choice;
+use super::brood::Child;
 use crate::board::{Bits, Cpu, Layout, Lines};
 
-const FEATURES: usize = 16;
+const ROUGH_FEATURES: usize = 5;
+const FEATURES: usize = ROUGH_FEATURES + 5;
 
 /// The place of a move's history among its features.
 #[cfg(feature = "tools")]
-pub(crate) const HISTORY: usize = 12;
+pub(crate) const HISTORY: usize = 0;
 
-/// A weight for each feature of [`Prospects::rate`], for a side that has to hold out and for one
-/// that has to win.
-pub(crate) type Weights = [[i32; FEATURES]; 2];
+/// Up to this horizon, looking at a move's lines costs more than it saves.
+const ROUGHLY_ORDERED: i32 = 10;
+
+/// A weight for each feature of [`Prospects::rate`]: for a defender and for an attacker up to
+/// `ROUGHLY_ORDERED`, and then for each beyond it.
+pub(crate) type Weights = [[i32; FEATURES]; 4];
 
 /// Made by `cargo run --release -p c4-engine --features tools --example tune`.
 pub(crate) const WEIGHTS: Weights = [
-    [251, 98, 309, 82, 74, 73, 22, 89, 55, -1155, 80, 14, 12, -22, 78, -88],
-    [328, 145, 93, 64, 118, 17, 1, 36, -68, -975, 53, -18, 26, -52, 46, -23],
+    [18, -557, 206, 101, 244, 0, 0, 0, 0, 0],
+    [37, -329, 24, 33, 111, 0, 0, 0, 0, 0],
+    [22, -3063, -27, 179, 450, 412, 58, 262, 88, 110],
+    [26, -2030, 29, 73, 480, 101, 43, 203, 25, 10],
 ];
 
 /// How well a move to each cell has done lately, for each role. Neighbouring branches of the tree
 /// then tend to choose the same moves, and so meet in the table.
-pub(crate) struct History([[i32; 128]; 2]);
+pub(super) struct History([[i32; 128]; 2]);
 
 impl History {
     const FULL: i32 = 1024;
@@ -33,131 +37,81 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn of<B: Bits>(&self, at: &Choice<B>, cell: B) -> i32 {
-        self.0[at.role()][cell.first_index() as usize % 128]
+    pub fn of<B: Bits>(&self, at: &Child<B>, cell: B) -> i32 {
+        self.0[usize::from(at.is_attackers())][cell.first_index() as usize % 128]
     }
 
     /// Notes that `winner` settled the question at a node, after the moves in `failed` had not.
     #[inline(always)]
-    pub fn reward<B: Bits>(&mut self, at: &Choice<B>, winner: B, failed: B) {
+    pub fn reward<B: Bits>(&mut self, at: &Child<B>, winner: B, failed: B) {
         for cell in at.moves.each() {
             let target =
                 Self::FULL * (i32::from(cell == winner) - i32::from((cell & failed).any()));
-            let record = &mut self.0[at.role()][cell.first_index() as usize % 128];
+            let record =
+                &mut self.0[usize::from(at.is_attackers())][cell.first_index() as usize % 128];
             *record += (target - *record) >> (3 + i32::from(target == 0));
         }
     }
 }
 
-/// A quick rating: a move's history, and how many forced moves follow it.
-#[inline(always)]
-pub(crate) fn rate_roughly<B>(at: &Choice<B>, child: &Choice<B>, history: i32) -> i32 {
-    history + History::FULL / 4 * (at.horizon - child.horizon)
-}
-
 /// What all the moves of one node are rated against.
-pub(crate) struct Prospects<'a, L: Layout, C: Cpu<L::Bits>> {
+pub(super) struct Prospects<'a, L: Layout, C: Cpu<L::Bits>> {
     lines: Lines<L, C>,
-    at: &'a Choice<L::Bits>,
+    at: &'a Child<L::Bits>,
     weights: &'a [i32; FEATURES],
-    /// The rows that the mover would get if the board just filled up.
-    my_rows: L::Bits,
-    /// Each side's open lines that hold at least none, one and two of its discs.
-    mine: [C::Lanes; 3],
-    theirs: [C::Lanes; 3],
+    /// Beyond `ROUGHLY_ORDERED`: the rows that the mover would get if the board just filled up, and
+    /// each side's live lines and those of them that hold a disc.
+    details: Option<(L::Bits, [C::Lanes; 4])>,
 }
 
 impl<'a, B: Bits, L: Layout<Bits = B>, C: Cpu<B>> Prospects<'a, L, C> {
     #[inline(always)]
-    pub fn new(lines: Lines<L, C>, at: &'a Choice<B>, weights: &'a Weights) -> Self {
-        let empty = at.node.empty;
-        Self {
-            lines,
-            at,
-            weights: &weights[at.role()],
-            my_rows: lines.layout.movers_rows(empty),
-            mine: lines.open(at.node.mine, empty),
-            theirs: lines.open(at.node.theirs, empty),
+    pub fn new(lines: Lines<L, C>, at: &'a Child<B>, weights: &'a Weights) -> Self {
+        let (node, mut details) = (&at.node, None);
+        if at.horizon() > ROUGHLY_ORDERED {
+            let [my_room, their_room] = lines.room(node);
+            let [mine, my_begun, _] = lines.open(node.mine, my_room & !node.my_threats);
+            let [theirs, their_begun, _] =
+                lines.open(node.theirs, their_room & !node.their_threats);
+            details =
+                Some((lines.layout.movers_rows(node.empty), [mine, my_begun, theirs, their_begun]));
         }
+        let weights = &weights[2 * usize::from(details.is_some()) + usize::from(at.is_attackers())];
+        Self { lines, at, weights, details }
     }
 
-    /// How promising `cell` is. It leads to `child`, and the opponent's last move was `last`.
+    /// How promising the move to `child` is.
     #[inline(always)]
-    pub fn rate(&self, cell: B, child: &Choice<B>, last: B, history: i32) -> i32 {
-        let Self { lines, at, .. } = self;
-        let empty = at.node.empty ^ cell;
-        let playable = lines.layout.playable(empty);
-        let through = lines.holding(cell)[0];
-        let threats = lines.cells(self.mine[2] & through) & empty & !at.node.my_threats;
-        let features: [i32; FEATURES] = [
+    pub fn rate(&self, child: &Child<B>, history: i32) -> i32 {
+        let (lines, at) = (self.lines, self.at);
+        let plies = at.horizon() - child.horizon();
+        let threats = child.threats & !at.node.my_threats;
+        let rough: [i32; ROUGH_FEATURES] = [
+            history >> 5,
+            (child.cell << 1 & at.node.my_threats).count(),
+            plies,
+            // The choices that it leaves the mover, or less those that it leaves the opponent.
+            child.moves.count() * (1 - 2 * (plies & 1)),
             threats.count(),
-            (threats & playable << 1).count(),
-            (threats & self.my_rows & !playable).count(),
-            lines.count(self.mine[0] & through),
-            lines.count(self.mine[1] & through),
-            (threats & playable).count(),
-            lines.count(self.theirs[0] & through),
-            lines.count(self.theirs[1] & through),
-            lines.count(self.theirs[2] & through),
-            i32::from((cell << 1 & at.node.my_threats).any()),
-            i32::from((cell & self.my_rows).any()),
-            i32::from(cell == last << 1),
-            history / 32,
-            at.horizon - child.horizon,
-            child.moves.count() * child.sign,
-            lines.count(self.theirs[2] & lines.holding(cell << 1)[0]),
         ];
-        let mut total = 0;
-        for (feature, weight) in features.into_iter().zip(self.weights) {
-            total += feature * weight;
-        }
-        total
+        let Some((my_rows, [a, b, c, d])) = self.details else { return weigh(rough, self.weights) };
+        let through = lines.holding(child.cell)[0];
+        let fine = [
+            (threats & my_rows & child.node.empty).count(),
+            lines.count(a & through),
+            lines.count(b & through),
+            lines.count(c & through),
+            lines.count(d & through),
+        ];
+        weigh(rough, self.weights) + weigh(fine, &self.weights[ROUGH_FEATURES..])
     }
 }
 
-/// The moves of one node, by their index, waiting to be tried in order of rating.
-pub(crate) struct Queue([i32; Size::LIMIT]);
-
-impl Queue {
-    const INDEX_BITS: i32 = 4;
-    const GONE: i32 = i32::MIN;
-    /// Far below every real rank.
-    const PUT_OFF: i32 = -(1 << 28);
-
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self([Self::GONE; _])
+#[inline(always)]
+fn weigh<const COUNT: usize>(features: [i32; COUNT], weights: &[i32]) -> i32 {
+    let mut total = 0;
+    for index in 0..COUNT {
+        total += features[index] * weights[index];
     }
-
-    #[inline(always)]
-    pub fn push(&mut self, index: usize, rating: i32) {
-        self.0[index] = rating << Self::INDEX_BITS | index as i32;
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, index: usize) {
-        self.0[index] = Self::GONE;
-    }
-
-    /// The best rank that is left. Most nodes need only the first, so nothing is sorted.
-    #[inline(always)]
-    pub fn pop(&mut self) -> Option<i32> {
-        let rank = self.0.into_iter().fold(Self::GONE, i32::max);
-        self.remove(Self::index(rank));
-        (rank != Self::GONE).then_some(rank)
-    }
-
-    #[inline(always)]
-    pub fn index(rank: i32) -> usize {
-        (rank & ((1 << Self::INDEX_BITS) - 1)) as usize
-    }
-
-    /// Puts a popped rank back behind all the others, unless that has been done once already.
-    pub fn put_off(&mut self, rank: i32) -> bool {
-        let is_first_time = rank > Self::PUT_OFF / 2;
-        if is_first_time {
-            self.0[Self::index(rank)] = rank + Self::PUT_OFF;
-        }
-        is_first_time
-    }
+    total
 }

@@ -6,19 +6,17 @@ use rand::SeedableRng;
 
 use crate::oracle::{Dice, Oracle, random_game, size, solver};
 
-/// Each pruning rule gives a bound for some `beta`, so every `beta` is asked about. The table is
-/// too small to remember much, which leaves the work to the rules.
+/// Each pruning rule gives a bound for some `beta`, so every `beta` is asked about. One solver
+/// serves all the positions of a size, so a result that was recalled for the wrong one would show.
 #[test]
 fn every_bound_holds_on_small_boards_of_odd_and_even_height() {
     let mut dice = Dice::seed_from_u64(1);
     for size in ["4x4", "5x4", "4x5", "5x5", "4x6", "6x4", "4x7", "7x6"].map(size) {
         let mut oracle = Oracle::default();
-        let solver = Solver::new(
-            size,
-            Options { threads: 1, memory: Some(0), book: false, portable: false },
-        )
-        .unwrap();
-        for round in 0..600 {
+        let solver =
+            Solver::new(size, Options { threads: 1, memory: None, book: false, portable: false })
+                .unwrap();
+        for round in 0..2000 {
             let game = random_game(size, 2 + round % 13, &mut dice);
             let score = Score(oracle.score(game.position()));
             for beta in -8..=8 {
