@@ -20,7 +20,9 @@ const HARD: f64 = 20_000.0;
 pub fn tune(steps: u32, mut report: impl FnMut(u32, Weights)) {
     let mut dice = Dice::seed_from_u64(steps.into());
     let mut weights = WEIGHTS.map(|role| role.map(f64::from));
-    let scales = WEIGHTS.map(|role| role.map(|weight| 20.0 + 0.2 * f64::from(weight.abs())));
+    // A weight of 0 is for a feature that is not used, and stays.
+    let scale = |weight: i32| if weight == 0 { 0.0 } else { 20.0 + 0.2 * f64::from(weight.abs()) };
+    let scales = WEIGHTS.map(|role| role.map(scale));
     // History runs over a wider range than the other features.
     let scales = scales.map(|mut role| {
         role[HISTORY] /= 6.0;

@@ -19,10 +19,10 @@ pub(crate) type Weights = [[i32; FEATURES]; 4];
 
 /// Made by `cargo run --release -p c4-engine --features tools --example tune`.
 pub(crate) const WEIGHTS: Weights = [
-    [18, -557, 206, 101, 244, 0, 0, 0, 0, 0],
-    [37, -329, 24, 33, 111, 0, 0, 0, 0, 0],
-    [22, -3063, -27, 179, 450, 412, 58, 262, 88, 110],
-    [26, -2030, 29, 73, 480, 101, 43, 203, 25, 10],
+    [18, -512, 310, 173, 413, 0, 0, 0, 0, 0],
+    [37, -426, -2, 64, 119, 0, 0, 0, 0, 0],
+    [32, -5448, -9, 402, 518, 566, 79, 395, 111, 154],
+    [27, -3843, -10, 227, 499, 138, 27, 246, 41, 1],
 ];
 
 /// How well a move to each cell has done lately, for each role. Neighbouring branches of the tree
