@@ -11,6 +11,8 @@ from typing import NamedTuple
 import c4_desk
 from c4_boards import Caller
 
+LETTERS = {f"move {number}": letter for number, letter in enumerate("123456789a", 1)}
+
 
 class Overrun(BaseException):
     """Raised inside a function whose time is up. `except Exception` does not catch it."""
@@ -28,7 +30,6 @@ def interrupt(_signal: int, _frame: object) -> None:
 
 def answer_of(caller: Caller, moves: str, limit: float) -> str:
     """What the function did, as the referee wants to hear it."""
-    started = time.perf_counter()
     try:
         try:
             if limit:
@@ -42,7 +43,7 @@ def answer_of(caller: Caller, moves: str, limit: float) -> str:
     except (Exception, SystemExit) as error:
         c4_desk.print_exception(error)
         answer = "crash -"
-    return f"{answer} {time.perf_counter() - started:.6f}"
+    return answer
 
 
 def play(
@@ -55,19 +56,27 @@ def play(
     is_main = threading.current_thread() is threading.main_thread()
     alarm = limit if is_main and hasattr(signal, "setitimer") else 0
     earlier = signal.signal(signal.SIGALRM, interrupt) if alarm else None
-    moves = ""
+    # `quiet` is the lines from `judged` on that the referee has accepted in advance.
+    moves = judged = quiet = ""
     try:
         while True:
             if limit:
                 c4_desk.ask(f"watch {limit}")
+            started = time.perf_counter()
             answer = answer_of(callers[len(moves) & 1], moves, alarm)
-            after, *result = c4_desk.ask(f"judge {size} {moves or '-'} {limit} {answer}")
-            if watch and after.strip("-") != moves:
+            after = moves + LETTERS.get(answer, "?")
+            reason: list[str] = []
+            if f"/{after[len(judged) :]}/" not in quiet:
+                seconds = time.perf_counter() - started
+                question = f"judge {size} {moves or '-'} {limit} {answer} {seconds:.6f}"
+                after, ruling, *reason = c4_desk.ask(question)
+                after = judged = after.strip("-")
+                quiet = ruling
+            if watch and after != moves:
                 watch(after)
-            moves = after.strip("-")
-            if result:
-                winner = None if result[0] == "-" else int(result[0])
-                return Ending(winner, moves, " ".join(result[1:]))
+            moves = after
+            if reason:
+                return Ending(None if ruling == "-" else int(ruling), moves, " ".join(reason))
     finally:
         if alarm:
             signal.signal(signal.SIGALRM, earlier)

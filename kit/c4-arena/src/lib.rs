@@ -19,6 +19,7 @@
 
 mod bench;
 mod contest;
+mod desk;
 mod error;
 mod game;
 mod log;
@@ -29,6 +30,7 @@ mod results;
 mod schedule;
 mod script;
 
+pub use c4_sandbox::{allow_many_open_files, printable};
 pub use contest::{Contest, Observer, run_match};
 pub use error::Error;
 pub use game::{Played, play_game, run_game, timed_answer};

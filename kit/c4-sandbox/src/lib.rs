@@ -16,10 +16,12 @@
 
 mod limits;
 mod process;
+mod scratch;
 mod system;
 mod text;
 
 pub use limits::{CannotConfine, Confinement, Limits, can_confine};
 pub use process::{Exit, Process, Reading, Usage};
+pub use scratch::Scratch;
 pub use system::{allow_many_open_files, is_executable, make_executable, thread_cpu_time};
-pub use text::{printable, spreadsheet_cell};
+pub use text::{number_repeats, printable, spreadsheet_cell};

@@ -1,5 +1,7 @@
 //! Keeping other people's text from acting as anything but text.
 
+use std::collections::HashMap;
+
 /// `text` with its control characters spelled out, but for line ends and tabs.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
@@ -26,9 +28,31 @@ pub fn spreadsheet_cell(text: &str) -> String {
     format!("{guard}{}", printable(text))
 }
 
+/// Adds `-2`, `-3` and so on to each name that has the same `key` as an earlier one.
+pub fn number_repeats<'a>(names: impl Iterator<Item = &'a mut String>, key: fn(&str) -> String) {
+    // For each name that is taken, the last number that was tried after it.
+    let mut taken = HashMap::<String, usize>::new();
+    for name in names {
+        let plain = name.clone();
+        while taken.contains_key(&key(name)) {
+            let number = taken.entry(key(&plain)).or_default();
+            *number += 1;
+            *name = format!("{plain}-{number}");
+        }
+        taken.insert(key(name), 1);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn repeated_names_are_numbered() {
+        let mut names = ["a", "a-2", "A", "a", "a-2"].map(str::to_owned);
+        number_repeats(names.iter_mut(), str::to_lowercase);
+        assert_eq!(names, ["a", "a-2", "A-3", "a-4", "a-2-2"]);
+    }
 
     #[test]
     fn text_stays_text() {

@@ -1,6 +1,5 @@
 //! A list of entrants from specs, files and folders.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -31,13 +30,7 @@ pub fn entrants(arguments: &[String]) -> Result<Vec<Entrant>, Error> {
     if entrants.len() > MOST_PLAYERS {
         return Err(Error::TooManyPlayers);
     }
-    let mut taken = HashSet::new();
-    for Entrant { name, .. } in &mut entrants {
-        let numbered = (2..).map(|number| format!("{name}-{number}"));
-        let free =
-            std::iter::once(name.clone()).chain(numbered).find(|name| taken.insert(name.clone()));
-        *name = free.unwrap_or_default();
-    }
+    c4_sandbox::number_repeats(entrants.iter_mut().map(|entrant| &mut entrant.name), str::to_owned);
     Ok(entrants)
 }
 

@@ -4,11 +4,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use c4_rules::Game;
-use c4_sandbox::{Confinement, Limits, Process, Reading, Usage};
-use tempfile::TempDir;
+use c4_sandbox::{Confinement, Limits, Process, Reading, Scratch, Usage};
 
 use super::{Hosting, NewGame, Player, UNTIMED};
-use crate::{Answer, python};
+use crate::{Answer, desk, python};
 
 /// How long a bot is waited for when there is no clock.
 const PATIENCE: Duration = Duration::from_secs(3600);
@@ -43,7 +42,7 @@ struct Running {
     is_resting: bool,
     /// A `new` line that goes out with the next `go`, to save waking the bot twice.
     unsent: String,
-    _scratch: Option<TempDir>,
+    _scratch: Option<Scratch>,
 }
 
 impl Program {
@@ -74,22 +73,20 @@ impl Running {
         };
         // One core each is fair, and keeps numerical libraries within the memory cap.
         command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
-        let scratch = hosting.confined.then(|| TempDir::with_prefix("c4-bot-")).transpose();
+        let scratch = hosting.confined.then(Scratch::new).transpose();
         let scratch =
             scratch.map_err(|error| format!("cannot make its scratch folder: {error}"))?;
         let confinement = scratch.as_ref().map(|scratch| {
             command.env("TMPDIR", scratch.path());
             Confinement { readable: None, writable: vec![scratch.path().to_owned()] }
         });
-        let program = command.get_program().display().to_string();
+        let program = command.get_program().to_owned();
         let limits = Limits { memory: Some(hosting.memory), cpu_seconds: None, confinement };
-        let process = Process::start(command, &limits).map_err(|error| {
-            let advice = if matches!(source, Source::Python { .. }) {
-                "install Python 3, or name it with --python"
-            } else {
-                "check its path"
-            };
-            format!("cannot run {program}: {error}; {advice}")
+        let process = Process::start(command, &limits).map_err(|error| match source {
+            Source::Python { .. } => python::missing(&program, &error),
+            Source::Command(_) => {
+                format!("cannot run {}: {error}; check its path", program.display())
+            }
         })?;
         let mut running =
             Self { process, is_resting: false, unsent: String::new(), _scratch: scratch };
@@ -129,7 +126,7 @@ impl Running {
                     if let Some(found) = understand(&line) {
                         return (Ok(found), charged(&self.process, usage_before).min(time));
                     } else if let Some(question) = line.strip_prefix("ask ") {
-                        self.process.send(python::answer(question).as_bytes());
+                        self.process.send(desk::answer(question).as_bytes());
                     } else {
                         self.process.note(&line);
                     }

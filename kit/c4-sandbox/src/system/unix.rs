@@ -20,8 +20,34 @@ use crate::Limits;
 /// The largest file that a confined program may write.
 const FILE_BYTES: u64 = 256 << 20;
 
-/// A process group. Its leader is a shell that waits on a pipe from us, and kills the group when
-/// that closes: so the group ends even if we are killed outright.
+/// A shell in a group of its own that waits on a pipe from us, and runs `script` when that closes.
+/// So it runs even if we are killed outright.
+fn after_us(script: &str) -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.arg("-c").arg(format!("trap '' HUP INT TERM; read _; {script}"));
+    shell.env_clear().process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    shell
+}
+
+/// Removes a folder if we die before this is dropped.
+#[derive(Debug)]
+pub(crate) struct Sweeper(Child);
+
+impl Sweeper {
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        // The wait lets the programs that write there end first.
+        after_us("sleep 1; rm -rf -- \"$0\"").arg(folder).spawn().map(Self)
+    }
+}
+
+impl Drop for Sweeper {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// A process group, whose leader kills it if we die.
 pub(crate) struct Family(Child);
 
 impl Family {
@@ -44,10 +70,7 @@ impl Drop for Family {
 }
 
 pub(crate) fn start(mut command: Command, limits: &Limits) -> io::Result<(Child, Family)> {
-    let mut leader = Command::new("/bin/sh");
-    leader.args(["-c", "trap '' HUP INT TERM; read _; kill -KILL 0"]).env_clear().process_group(0);
-    let family =
-        Family(leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    let family = Family(after_us("kill -KILL 0").spawn()?);
     command.process_group(family.0.id() as i32);
 
     let caps = [

@@ -9,6 +9,16 @@ use std::time::Duration;
 use super::Stream;
 use crate::Limits;
 
+/// Windows has no shell to leave behind, so a folder stays if we are killed.
+#[derive(Debug)]
+pub(crate) struct Sweeper;
+
+impl Sweeper {
+    pub fn new(_: &Path) -> io::Result<Self> {
+        Ok(Self)
+    }
+}
+
 /// A process and its descendants.
 pub(crate) struct Family(u32);
 
