@@ -51,7 +51,7 @@ fn main() {
         _ = std::io::stdin().read_line(&mut String::new());
         return;
     }
-    c4_sandbox::allow_many_open_files();
+    c4_arena::allow_many_open_files();
     let seconds = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(30);
     let mut server = Command::new(std::env::current_exe().unwrap())
         .arg("serve")

@@ -4,9 +4,8 @@ use std::io;
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use c4_arena::{Answer, NewGame, Player, Referee, Settings, timed_answer};
+use c4_arena::{Answer, NewGame, Player, Referee, Settings, printable, timed_answer};
 use c4_rules::{Game, Size};
-use c4_sandbox::printable;
 use serde_json::json;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};

@@ -110,7 +110,7 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(self) -> Result<(), Error> {
-        c4_sandbox::allow_many_open_files();
+        c4_arena::allow_many_open_files();
         let router = Router::new().fallback(respond).with_state(Arc::new(self.app));
         let places = Arc::new(Semaphore::new(limits::CONNECTIONS));
         tokio::runtime::Runtime::new()?.block_on(async {

@@ -1,18 +1,22 @@
-//! One room: two seats, its viewers, and one game after another.
+//! One room, and the course of its games.
+
+mod seats;
+mod views;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::Utf8Bytes;
-use c4_arena::{Answer, Played, Record, Referee, Settings, clean_name};
+use c4_arena::{Answer, Played, Record, Referee, Settings};
 use c4_rules::{Game, Side};
-use serde_json::{Value, json};
-use tokio::sync::{broadcast, mpsc};
+use seats::Seat;
+pub(crate) use seats::Ticket;
+use tokio::sync::broadcast;
 use tokio::task::AbortHandle;
 
 use crate::lobby::Services;
-use crate::messages::{self, Scores, ToPlayer, Update, View};
+use crate::messages::{Scores, ToPlayer, View};
 use crate::{Rules, limits};
 
 /// A room that several tasks use. Nothing waits while it is locked.
@@ -22,25 +26,6 @@ impl Shared {
     pub fn lock(&self) -> MutexGuard<'_, Room> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// The right to a seat. It lapses when another connection takes that seat.
-#[derive(Clone, Copy)]
-pub(crate) struct Ticket {
-    seat: usize,
-    number: u64,
-}
-
-struct Seat {
-    name: String,
-    ticket: u64,
-    /// `None` for a built-in opponent, and for a person whose connection has dropped.
-    outbox: Option<mpsc::Sender<Utf8Bytes>>,
-    /// Only a person has one.
-    secret: Option<String>,
-    is_ready: bool,
-    /// Gives the seat up if the person does not come back.
-    _expiry: Option<Task>,
 }
 
 /// A task that is cancelled when this is dropped.
@@ -110,99 +95,12 @@ impl Room {
         &self.rules
     }
 
-    /// Whether any client has a seat.
-    pub fn has_players(&self) -> bool {
-        self.seats.iter().flatten().any(|seat| seat.ticket > 0)
-    }
-
     /// Changes the rules of a room that has no players.
     pub fn set_rules(&mut self, rules: Rules) {
-        let seat = |name: &str| Seat {
-            name: name.to_owned(),
-            ticket: 0,
-            outbox: None,
-            secret: None,
-            is_ready: true,
-            _expiry: None,
-        };
-        self.seats = [None, rules.opponent.as_ref().map(|opponent| seat(&opponent.0.name))];
+        self.seats =
+            [None, rules.opponent.as_ref().map(|opponent| Seat::built_in(&opponent.0.name))];
         (self.rules, self.scores) = (rules, Scores::default());
         self.clear_board(self.rules.opener);
-    }
-
-    /// The room as it is, and every later update.
-    pub fn watch(&self) -> (Utf8Bytes, broadcast::Receiver<Utf8Bytes>) {
-        (self.update(), self.viewers.subscribe())
-    }
-
-    /// Gives a client its old seat back, or else the lowest free one.
-    pub fn sit(
-        &mut self,
-        name: &str,
-        secret: Option<String>,
-        outbox: mpsc::Sender<Utf8Bytes>,
-    ) -> Option<Ticket> {
-        let own = self.seats.iter().position(|seat| {
-            secret.is_some() && seat.as_ref().is_some_and(|seat| seat.secret == secret)
-        });
-        let seat = own.or_else(|| self.seats.iter().position(Option::is_none))?;
-        let name = Some(clean_name(name))
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| format!("Player {}", seat + 1));
-        // A log tells players apart by name.
-        let is_taken = self.seats[1 - seat].as_ref().is_some_and(|other| other.name == name);
-        let name = if is_taken { format!("{name}-2") } else { name };
-        self.tickets += 1;
-        let is_ready = secret.is_none();
-        self.seats[seat] = Some(Seat {
-            name,
-            ticket: self.tickets,
-            outbox: Some(outbox),
-            secret,
-            is_ready,
-            _expiry: None,
-        });
-        self.tell(seat, messages::text(&ToPlayer::Setup { player_id: seat as u8 + 1 }).into());
-        if self.phase == Phase::Waiting && self.seats.iter().all(Option::is_some) {
-            self.start_game(self.rules.opener);
-        } else {
-            self.publish();
-        }
-        Some(Ticket { seat, number: self.tickets })
-    }
-
-    fn seat(&mut self, ticket: Ticket) -> Option<&mut Seat> {
-        self.seats[ticket.seat].as_mut().filter(|seat| seat.ticket == ticket.number)
-    }
-
-    /// A connection has ended. An agent's seat is free at once, and a person's is held a while.
-    pub fn disconnect(&mut self, ticket: Ticket) {
-        let me = self.me.clone();
-        let Some(seat) = self.seat(ticket).filter(|seat| seat.secret.is_some()) else {
-            return self.leave(ticket);
-        };
-        let expiry = tokio::spawn(async move {
-            tokio::time::sleep(limits::SEAT_HELD).await;
-            me.upgrade().inspect(|room| room.lock().leave(ticket));
-        });
-        (seat.outbox, seat._expiry) = (None, Some(Task(expiry.abort_handle())));
-        self.publish();
-    }
-
-    /// Frees a seat. A game in progress has no result.
-    pub fn leave(&mut self, ticket: Ticket) {
-        if self.seat(ticket).is_some() {
-            self.seats[ticket.seat] = None;
-            self.clear_board(self.rules.opener);
-        }
-    }
-
-    pub fn ready(&mut self, ticket: Ticket) {
-        let is_over = self.referee.ending().is_some();
-        if let Some(seat) = self.seat(ticket).filter(|_| is_over) {
-            seat.is_ready = true;
-            self.start_next_if_ready();
-        }
     }
 
     /// An `Err` says why the move changed nothing.
@@ -312,7 +210,7 @@ impl Room {
         self.games_played += 1;
 
         self.enter(Phase::Pausing);
-        self.seats.iter_mut().flatten().for_each(|seat| seat.is_ready = seat.secret.is_none());
+        self.seats.iter_mut().flatten().for_each(|seat| seat.is_ready = !seat.is_person());
         let message = self.result().unwrap_or_default().to_owned();
         self.tell_agents(&ToPlayer::GameOver {
             message,
@@ -330,74 +228,5 @@ impl Room {
             room.enter(Phase::Paused);
             room.start_next_if_ready();
         });
-    }
-
-    /// A client whose backlog is full loses its outbox, which ends its connection.
-    fn tell(&mut self, seat: usize, text: Utf8Bytes) {
-        if let Some(seat) = &mut self.seats[seat] {
-            seat.outbox.take_if(|outbox| outbox.try_send(text).is_err());
-        }
-    }
-
-    fn tell_agents(&mut self, message: &ToPlayer) {
-        let text = Utf8Bytes::from(messages::text(message));
-        for seat in 0..2 {
-            if self.seats[seat].as_ref().is_some_and(|seat| seat.secret.is_none()) {
-                self.tell(seat, text.clone());
-            }
-        }
-    }
-
-    fn publish(&self) {
-        if self.viewers.receiver_count() > 0 {
-            _ = self.viewers.send(self.update());
-        }
-    }
-
-    fn view(&self) -> View {
-        View::new(self.referee.game(), self.referee.seat_of(Side::First))
-    }
-
-    fn names(&self) -> [Option<&str>; 2] {
-        self.seats.each_ref().map(|seat| seat.as_ref().map(|seat| seat.name.as_str()))
-    }
-
-    fn result(&self) -> Option<&'static str> {
-        let winner = self.referee.ending()?.winner;
-        Some(winner.map_or("Draw!", |side| {
-            ["Player 1 Wins!", "Player 2 Wins!"][self.referee.seat_of(side)]
-        }))
-    }
-
-    fn update(&self) -> Utf8Bytes {
-        let is_here = |seat: &Option<Seat>| {
-            seat.as_ref().is_some_and(|seat| seat.ticket == 0 || seat.outbox.is_some())
-        };
-        let update = Update {
-            view: self.view(),
-            scores: self.scores,
-            p1_connected: is_here(&self.seats[0]),
-            p2_connected: is_here(&self.seats[1]),
-            game_over: self.result(),
-            names: self.names(),
-            is_playing: self.phase == Phase::Playing,
-            reason: self.referee.ending().map(|ending| ending.reason.to_string()),
-            games_played: self.games_played,
-        };
-        messages::text(&update).into()
-    }
-
-    /// The room's line in the list of rooms.
-    pub fn summary(&self, name: &str) -> Value {
-        json!({"name": name, "size": self.rules.size.to_string(), "names": self.names(), "scores": self.scores, "games_played": self.games_played})
-    }
-
-    /// The latest games, newest first. Names are those of the first and the second player.
-    pub fn history(&self) -> Value {
-        let game = |(names, Played { game, ending, .. }): &([String; 2], Played)| {
-            let winner = ending.winner.map(|side| &names[side as usize]);
-            json!({"names": names, "size": game.position().size().to_string(), "moves": game.to_string(), "winner": winner, "reason": ending.reason.to_string()})
-        };
-        self.history.iter().map(game).collect()
     }
 }
