@@ -64,6 +64,10 @@ fn measure() -> (f64, String) {
 
 /// The grader sends other positions of the same kind, and keeps their answers to itself.
 fn ask_the_grader() -> f64 {
+    // It runs each test in a new process, and passes on what the first one measured.
+    if let Ok(percent) = env::var("C4_ACCURACY") {
+        return percent.parse().expect("the grader sends a number");
+    }
     let ask = |question: &str| {
         println!("\n{question}");
         io::stdin().lines().next().and_then(Result::ok).expect("the grader answers")

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use c4_sandbox::Scratch;
 use toml_edit::{DocumentMut, Item};
 use walkdir::WalkDir;
 
@@ -112,7 +113,28 @@ fn is_left_out(name: &str) -> bool {
 }
 
 pub(crate) fn read_toml(path: &Path) -> Result<DocumentMut, Error> {
-    fs::read_to_string(path).at(path)?.parse().map_err(|error| Error::invalid(path, error))
+    read_text(path)?.parse().map_err(|error| Error::invalid(path, error))
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    String::from_utf8(fs::read(path).at(path)?)
+        .map_err(|_| Error::invalid(path, "this is not UTF-8 text; save it again as UTF-8"))
+}
+
+/// The lines of a file that a person saved, each with its number, less blank ones and comments.
+pub(crate) fn data_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    lines.map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// The words of such a line, whatever sets them apart.
+pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |character: char| character.is_whitespace() || ",;|\"".contains(character);
+    line.split(is_gap).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn scratch() -> Result<Scratch, Error> {
+    Scratch::new().at(&std::env::temp_dir())
 }
 
 /// Writes `files` under `folder`.

@@ -49,9 +49,8 @@ impl Course {
     /// Writes a Gradescope autograder: the kit, the handout and the hidden positions.
     pub fn export_gradescope(&self, path: &Path) -> Result<(), Error> {
         let mut course = self.handout_files()?.0;
-        course.extend(
-            self.hidden_positions()?.map(|text| (HIDDEN_POSITIONS.into(), text.into_bytes())),
-        );
+        let hidden = self.hidden_positions()?.text();
+        course.extend((!hidden.is_empty()).then(|| (HIDDEN_POSITIONS.into(), hidden.into_bytes())));
         let under = |top: &'static str, files: Files| {
             files.into_iter().map(move |(path, bytes)| (Path::new(top).join(path), bytes))
         };

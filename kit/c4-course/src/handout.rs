@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::course::{Course, Files, write_files};
+use crate::course::{Course, Files, read_text, scratch, write_files};
 use crate::error::{At, Error};
 use crate::rubric::{RUBRIC, Rubric};
 use crate::{markers, stubs, tool};
@@ -31,7 +31,7 @@ impl Course {
             return Err(Error::NoSolution(self.root.clone()));
         }
         let text = self.root.join(ASSIGNMENT_TEXT);
-        let readme = fs::read_to_string(&text).at(&text)?;
+        let readme = read_text(&text)?;
         if !markers::regions(&readme).is_ok_and(|regions| regions.is_empty()) {
             return Err(Error::invalid(
                 &text,
@@ -99,7 +99,7 @@ impl Course {
 
 /// The course's locked versions, less the packages that `files` do not use.
 pub(crate) fn lock_file(files: &Files) -> Result<Vec<u8>, Error> {
-    let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
+    let scratch = scratch()?;
     write_files(scratch.path(), files)?;
     // Versions that are locked already need no network.
     let offline = files.contains_key(Path::new("Cargo.lock")).then_some("--offline");

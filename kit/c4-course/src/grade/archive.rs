@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use c4_sandbox::Scratch;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
@@ -111,7 +112,7 @@ fn add_tree(
             files.insert(relative, fs::read(entry.path())?);
         } else if nesting < NESTING {
             *budget = budget.checked_sub(FILE_BYTES).ok_or_else(|| too_large(path))?;
-            let inner = tempfile::tempdir()?;
+            let inner = Scratch::new()?;
             unpack(entry.path(), inner.path(), *budget)?;
             add_tree(inner.path(), &relative, files, budget, nesting + 1)?;
         }

@@ -1,22 +1,24 @@
 //! Finding the submissions in what an instructor has: folders, zips, or a list of git URLs.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use c4_sandbox::{Limits, Process, Reading};
-use tempfile::TempDir;
+use c4_sandbox::Scratch;
 use walkdir::WalkDir;
 
 use super::archive::{has_ending, is_litter, read_tree, unpack};
 use super::layout::is_named_like;
-use crate::course::Files;
+use super::repositories::{self, is_url};
+use crate::course::{Files, read_text};
 use crate::error::{At, Error};
 
 const CLASS_BYTES: u64 = 8 << 30;
-const CLONE_TIME: Duration = Duration::from_secs(120);
+/// In the name of each student's folder in a download from Moodle.
+const MOODLE_MARK: &str = "_assignsubmission_";
+/// Names that are no student's.
+const CLASS_NAMES: [&str; 7] =
+    ["submissions", "late", "latesubmissions", "class", "section", "students", "handins"];
 const OTHER_ARCHIVES: [&str; 6] = ["7z", "rar", "tar", "gz", "tgz", "xz"];
 
 /// One student's work, not yet read.
@@ -42,7 +44,7 @@ enum Source {
 pub struct Class {
     /// In order of the paths given, and of name within each.
     pub submissions: Vec<Submission>,
-    unpacked: Vec<TempDir>,
+    unpacked: Vec<Scratch>,
 }
 
 impl Class {
@@ -63,11 +65,11 @@ impl Class {
         for path in paths {
             let text = path.to_string_lossy();
             if is_url(&text) && !path.exists() {
-                class.add_urls(&text).map_err(|problem| Error::invalid(path, problem))?;
+                class.add_repositories(&text).map_err(|problem| Error::invalid(path, problem))?;
             } else if fs::metadata(path).at(path)?.is_dir() {
                 class.add_folder(name_of(path), path, student_files).at(path)?;
             } else if has_ending(path, &["zip"]) {
-                let folder = tempfile::tempdir().at(path)?;
+                let folder = Scratch::new().at(path)?;
                 match unpack(path, folder.path(), CLASS_BYTES) {
                     Ok(()) => {
                         class.add_folder(name_of(path), folder.path(), student_files).at(path)?
@@ -83,20 +85,16 @@ impl Class {
             } else if has_ending(path, &OTHER_ARCHIVES) {
                 class.add(name_of(path), source_of(path));
             } else {
-                class
-                    .add_urls(&fs::read_to_string(path).at(path)?)
-                    .map_err(|problem| Error::invalid(path, problem))?;
+                let list = read_text(path)?;
+                class.add_repositories(&list).map_err(|problem| Error::invalid(path, problem))?;
             }
         }
         if let Some((first, _)) = loose.first() {
             class.add(name_of(&first.with_file_name(".")), Source::Loose(loose));
         }
-        let mut taken = HashSet::new();
-        for Submission { name, .. } in &mut class.submissions {
-            let mut names =
-                std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
-            *name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        }
+        // The names are also those of files, which some systems do not tell apart by case.
+        let names = class.submissions.iter_mut().map(|submission| &mut submission.name);
+        c4_sandbox::number_repeats(names, str::to_lowercase);
         Ok(class)
     }
 
@@ -142,8 +140,9 @@ impl Class {
             [only]
                 if only.is_dir() && children.iter().filter(|child| child.is_dir()).count() == 1 =>
             {
-                // Moodle's folders name the student; any other is taken for an extra top folder.
-                let is_students = file_name(only).contains("_assignsubmission_");
+                // It is taken for an extra top folder, unless either name says that it is not.
+                let is_students = file_name(only).contains(MOODLE_MARK)
+                    || CLASS_NAMES.contains(&letters(&name).as_str());
                 self.add_folder(
                     if is_students { file_name(only) } else { name },
                     only,
@@ -172,46 +171,9 @@ impl Class {
         loose.into_iter().for_each(|(student, files)| self.add(student, Source::Loose(files)));
     }
 
-    /// One repository a line. Any other words on the line name it.
-    fn add_urls(&mut self, list: &str) -> Result<(), String> {
-        let mut found = Vec::new();
-        for (line, number) in list
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .map(str::trim)
-            .zip(1..)
-            .filter(|(line, _)| !line.starts_with('#'))
-        {
-            let words = line.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty());
-            match words.partition::<Vec<_>, _>(|word| is_url(word)) {
-                (urls, words) if urls.len() == 1 => {
-                    found.push((urls[0].to_owned(), words.join(" ")))
-                }
-                // A blank line, or a title above the list.
-                (urls, words) if urls.is_empty() && (words.is_empty() || found.is_empty()) => {}
-                _ => {
-                    return Err(format!(
-                        "line {number} must have one git URL, with a name beside it if you like"
-                    ));
-                }
-            }
-        }
-        if found.is_empty() {
-            return Err("this is no folder, no zip, and no list of git URLs".to_owned());
-        }
-        let tail = |url: &str, parts: usize| {
-            let all: Vec<&str> =
-                url.trim_end_matches('/').trim_end_matches(".git").split(['/', ':']).collect();
-            all[all.len().saturating_sub(parts)..].join("-")
-        };
-        for (url, name) in &found {
-            // Forks all have one name, so those go by their owner too.
-            let is_shared =
-                found.iter().filter(|(other, _)| tail(other, 1) == tail(url, 1)).count() > 1;
-            self.add(
-                if name.is_empty() { tail(url, 1 + usize::from(is_shared)) } else { name.clone() },
-                Source::Git(url.clone()),
-            );
+    fn add_repositories(&mut self, list: &str) -> Result<(), String> {
+        for (name, url) in repositories::read_list(list)? {
+            self.add(name, Source::Git(url));
         }
         Ok(())
     }
@@ -241,25 +203,9 @@ impl Submission {
                 }
                 Ok(all)
             }
-            Source::Git(url) => clone(url),
+            Source::Git(url) => repositories::clone(url),
             Source::Unreadable(problem) => Err(io::Error::other(problem.clone())),
         }
-    }
-}
-
-fn clone(url: &str) -> io::Result<Files> {
-    let folder = tempfile::tempdir()?;
-    let mut git = Command::new("git");
-    git.args(["clone", "--quiet", "--depth=1", "--", url]).arg(folder.path());
-    git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh");
-    let mut process = Process::start(git, &Limits::default())
-        .map_err(|error| io::Error::other(format!("cannot run git: {error}")))?;
-    match process.read_line(Instant::now() + CLONE_TIME) {
-        Reading::Ended(exit) if exit.status.success() => read_tree(folder.path()),
-        _ => Err(io::Error::other(format!(
-            "the repository could not be cloned within {CLONE_TIME:?}: {}",
-            process.take_log()
-        ))),
     }
 }
 
@@ -272,13 +218,6 @@ fn source_of(path: &Path) -> Source {
     Source::Tree(path.to_owned())
 }
 
-fn is_url(word: &str) -> bool {
-    word.contains("://")
-        || word.starts_with("git@")
-        || word.starts_with('/') && Path::new(word).is_dir()
-        || word.ends_with(".git")
-}
-
 /// Canvas saves each upload as `student_123_456_file.rs`, with `LATE_` before the numbers if so.
 fn split_canvas_name(name: &str) -> Option<(String, String)> {
     let name = name.replacen("_LATE_", "_", 1);
@@ -287,6 +226,10 @@ fn split_canvas_name(name: &str) -> Option<(String, String)> {
     };
     (user.parse::<u64>().is_ok() && upload.parse::<u64>().is_ok())
         .then(|| (format!("{student}_{user}"), file.to_owned()))
+}
+
+fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|character: char| !character.is_alphabetic(), "")
 }
 
 fn file_name(path: &Path) -> String {

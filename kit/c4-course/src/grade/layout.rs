@@ -6,6 +6,7 @@ use super::archive::has_ending;
 use crate::course::Files;
 
 /// A student's sources at their places in the assignment, and remarks on the rest.
+#[derive(Default)]
 pub(super) struct Work {
     pub files: Files,
     pub notes: Vec<String>,

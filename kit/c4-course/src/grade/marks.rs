@@ -1,9 +1,7 @@
-//! A grade, and the ways that it is shown.
+//! One grade, and the ways that it is shown.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use c4_sandbox::spreadsheet_cell;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -53,6 +51,13 @@ pub enum Status {
 }
 
 impl TestResult {
+    pub(super) fn new(name: &str, points: f64, failure: Option<String>) -> Self {
+        let (status, score) =
+            if failure.is_none() { (Status::Passed, points) } else { (Status::Failed, 0.0) };
+        let output = failure.unwrap_or_default();
+        Self { name: name.to_owned(), score, max_score: points, status, output }
+    }
+
     fn task(&self) -> &str {
         self.name.split("::").next().unwrap_or_default()
     }
@@ -76,7 +81,7 @@ impl Grade {
         })
     }
 
-    fn failures(&self) -> impl Iterator<Item = &TestResult> {
+    pub(super) fn failures(&self) -> impl Iterator<Item = &TestResult> {
         self.tests.iter().filter(|test| test.status == Status::Failed)
     }
 
@@ -122,8 +127,12 @@ impl fmt::Display for Grade {
         }
         // Tests that fail for the same reason share one explanation.
         for same in self.failures().collect::<Vec<_>>().chunk_by(|a, b| a.output == b.output) {
-            same.iter()
-                .try_for_each(|test| writeln!(f, "FAILED {} (-{})", test.name, test.max_score))?;
+            for TestResult { name, max_score, .. } in same {
+                match max_score {
+                    0.0 => writeln!(f, "FAILED {name} (no points)")?,
+                    points => writeln!(f, "FAILED {name} (-{points})")?,
+                }
+            }
             writeln!(f, "\n    {}\n", same[0].output.replace('\n', "\n    "))?;
         }
         for (task, score, most) in self.tasks() {
@@ -141,56 +150,4 @@ impl fmt::Display for Grade {
             None => Ok(()),
         }
     }
-}
-
-/// A gradebook that is safe to open in a spreadsheet. A submission that was not graded has no score.
-pub(super) fn gradebook(grades: &[Grade]) -> Result<Vec<u8>, csv::Error> {
-    // The mark at the start makes Excel read accents right.
-    let mut csv = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    let tasks = grades.iter().take(1).flat_map(Grade::tasks).map(|(task, ..)| task);
-    csv.write_record(
-        ["name", "score", "max_score"].into_iter().chain(tasks).chain(["accuracy", "remarks"]),
-    )?;
-    for grade in grades {
-        let points =
-            |points: f64| if grade.problem.is_some() { String::new() } else { points.to_string() };
-        let start =
-            [spreadsheet_cell(&grade.name), points(grade.score), grade.max_score.to_string()];
-        let end = [
-            grade.accuracy.map(|percent| format!("{percent:.1}")).unwrap_or_default(),
-            spreadsheet_cell(&grade.remarks()),
-        ];
-        csv.write_record(
-            start.into_iter().chain(grade.tasks().map(|(_, score, _)| points(score))).chain(end),
-        )?;
-    }
-    Ok(csv.into_inner().map_err(csv::IntoInnerError::into_error)?)
-}
-
-/// How a class did, and the tests that most of it failed.
-pub fn summary(grades: &[Grade]) -> String {
-    let graded: Vec<&Grade> = grades.iter().filter(|grade| grade.problem.is_none()).collect();
-    let mut scores: Vec<f64> = graded.iter().map(|grade| grade.score).collect();
-    scores.sort_by(f64::total_cmp);
-    let mut text = format!("{} graded, {} not graded.", graded.len(), grades.len() - graded.len());
-    if !scores.is_empty() {
-        let median = f64::midpoint(scores[(scores.len() - 1) / 2], scores[scores.len() / 2]);
-        text += &format!(
-            " Mean {:.1}, median {median}.",
-            total(scores.iter().copied()) / scores.len() as f64
-        );
-    }
-    let mut failures = BTreeMap::<&str, usize>::new();
-    graded
-        .iter()
-        .flat_map(|grade| grade.failures())
-        .for_each(|test| *failures.entry(&test.name).or_default() += 1);
-    let mut failures = Vec::from_iter(failures);
-    failures.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    text += if failures.is_empty() { "\n" } else { "\n\nCommonest failures:\n" };
-    text + &failures
-        .iter()
-        .take(8)
-        .map(|(test, count)| format!("{count:5}  {test}\n"))
-        .collect::<String>()
 }

@@ -1,28 +1,32 @@
 //! Grading: from a heap of submissions to marks and feedback.
 
 mod archive;
+mod gradebook;
+mod hidden;
 mod intake;
 mod layout;
 mod marks;
 mod records;
+mod repositories;
 mod salvage;
 mod trial;
 mod workshop;
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{fs, thread};
+use std::thread;
 
+pub use gradebook::summary;
+pub(crate) use hidden::HIDDEN_POSITIONS;
 pub use intake::{Class, Submission};
 use layout::Work;
-pub use marks::{Grade, Status, TestResult, summary};
+pub use marks::{Grade, Status, TestResult};
 use records::{Record, Records};
 use sha2::{Digest, Sha256};
 use trial::Trial;
-use workshop::Workshop;
+use workshop::{Built, Workshop};
 
 use crate::course::{Course, Files};
 use crate::error::{At, Error};
@@ -30,8 +34,6 @@ use crate::rubric::Rubric;
 
 /// The usual name of the output folder. It is never taken for a submission.
 pub const OUTPUT_FOLDER: &str = "c4-grades";
-
-pub(crate) const HIDDEN_POSITIONS: &str = "tests/instructor/hidden-positions.txt";
 
 /// How to grade.
 #[derive(Clone, Debug)]
@@ -80,17 +82,6 @@ pub struct Grader {
     setting_up: Mutex<()>,
 }
 
-impl Course {
-    /// The grader's own positions, if this course has any.
-    pub(crate) fn hidden_positions(&self) -> Result<Option<String>, Error> {
-        let path = self.root.join(HIDDEN_POSITIONS);
-        match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            text => text.map(Some).at(&path),
-        }
-    }
-}
-
 impl Grader {
     /// Reads the course's files, rubric and hidden positions.
     pub fn new(course: &Course, options: Options) -> Result<Self, Error> {
@@ -99,16 +90,10 @@ impl Grader {
         let rubric = Rubric::read(&course.root, &handout)?;
         let mut fixed = handout.clone();
         trial::add_entry_point(&mut fixed, &rubric);
-        let text = course.hidden_positions()?.unwrap_or_default();
-        let lines =
-            text.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with('#'));
-        let hidden: Vec<_> = lines
-            .filter_map(|line| line.trim().split_once([' ', '\t']))
-            .map(|(position, good)| (position.to_owned(), good.to_owned()))
-            .collect();
+        let hidden = course.hidden_positions()?;
         let digest = digest(
             &fixed,
-            &format!("{:?}", (env!("CARGO_PKG_VERSION"), &hidden, options.test_seconds)),
+            &format!("{:?}", (env!("CARGO_PKG_VERSION"), &hidden.0, options.test_seconds)),
         );
         let trial =
             Trial { is_confined: options.confined, cpu_seconds: options.test_seconds, hidden };
@@ -127,7 +112,7 @@ impl Grader {
 
     /// Whether grades rest on positions that students have not seen. If not, they are provisional.
     pub fn has_hidden_positions(&self) -> bool {
-        !self.trial.hidden.is_empty()
+        !self.trial.hidden.0.is_empty()
     }
 
     /// The submissions in `paths`: folders, zips, folders or zips of many, and lists of git URLs.
@@ -173,72 +158,36 @@ impl Grader {
         submission: &Submission,
         records: Option<&Records>,
     ) -> Result<Option<Grade>, Error> {
-        let is_stopped = || self.options.stop.load(Relaxed);
-        if is_stopped() {
+        if self.options.stop.load(Relaxed) {
             return Ok(None);
         }
         let tree = submission.read().map_err(|error| error.to_string());
-        let (Work { files, notes }, problem) = match tree
-            .and_then(|tree| layout::pick(&tree, &self.rubric.student_files, &self.handout))
+        let picked =
+            tree.and_then(|tree| layout::pick(&tree, &self.rubric.student_files, &self.handout));
+        let problem = picked.as_ref().err().map(|problem| c4_sandbox::printable(problem));
+        let Work { files, notes } = picked.unwrap_or_default();
+        let (course, work) =
+            (self.digest.clone(), digest(&files, &format!("{notes:?} {problem:?}")));
+        let has_bot = self.options.keep_bots;
+        if let Some(known) = records.and_then(|records| records.find(&submission.name))
+            && (&known.course, &known.work) == (&course, &work)
+            && (known.has_bot || !has_bot)
         {
-            Ok(work) => (work, None),
-            Err(problem) => (
-                Work { files: Files::new(), notes: Vec::new() },
-                Some(c4_sandbox::printable(&problem)),
-            ),
-        };
-        let (course, work, has_bot) = (
-            self.digest.clone(),
-            digest(&files, &format!("{notes:?} {problem:?}")),
-            self.options.keep_bots,
-        );
-        let known = records.and_then(|records| records.find(&submission.name));
-        if let Some(known) = known.filter(|known| {
-            (&known.course, &known.work) == (&course, &work) && (known.has_bot || !has_bot)
-        }) {
             return Ok(Some(known.grade));
         }
 
-        let mut compile_errors = Vec::new();
-        let built = match problem {
-            None => salvage::build(
-                self.workshop()?,
-                &self.fixed,
-                files,
-                &self.rubric.student_files,
-                &mut compile_errors,
-            )?,
-            Some(_) => None,
-        };
-        let (mut tests, mut accuracy) = (Vec::new(), None);
-        for (name, points) in &self.rubric.tests {
-            if is_stopped() {
-                return Ok(None);
-            }
-            let verdict = built.as_ref().map(|built| self.trial.run(built, name)).transpose()?;
-            accuracy = accuracy.or(verdict.as_ref().and_then(|verdict| verdict.accuracy));
-            let failure = verdict.map_or_else(
-                || Some("It could not be built.".to_owned()),
-                |verdict| verdict.failure,
-            );
-            let (status, score) =
-                if failure.is_none() { (Status::Passed, *points) } else { (Status::Failed, 0.0) };
-            tests.push(TestResult {
-                name: name.clone(),
-                score,
-                max_score: *points,
-                status,
-                output: failure.unwrap_or_default(),
-            });
+        let (mut built, mut compile_errors) = (None, Vec::new());
+        if problem.is_none() {
+            let (workshop, student_files) = (self.workshop()?, &self.rubric.student_files);
+            built =
+                salvage::build(workshop, &self.fixed, files, student_files, &mut compile_errors)?;
         }
-        let (score, max_score) = (
-            marks::total(tests.iter().map(|test| test.score)),
-            marks::total(tests.iter().map(|test| test.max_score)),
-        );
+        let mut accuracy = None;
+        let Some(tests) = self.run_tests(built.as_ref(), &mut accuracy)? else { return Ok(None) };
         let grade = Grade {
             name: submission.name.clone(),
-            score,
-            max_score,
+            score: marks::total(tests.iter().map(|test| test.score)),
+            max_score: marks::total(tests.iter().map(|test| test.max_score)),
             tests,
             accuracy,
             problem,
@@ -246,10 +195,29 @@ impl Grader {
             compile_errors,
         };
         let record = Record { course, work, grade, has_bot };
-        records.iter().try_for_each(|records| {
-            records.save(&record, built.as_ref().and_then(|built| built.bot.as_deref()))
-        })?;
+        if let Some(records) = records {
+            records
+                .save(&record, built.as_ref().and_then(|built| built.programs.bot.as_deref()))?;
+        }
         Ok(Some(record.grade))
+    }
+
+    /// `None` if grading was stopped first.
+    fn run_tests(
+        &self,
+        built: Option<&Built>,
+        accuracy: &mut Option<f64>,
+    ) -> Result<Option<Vec<TestResult>>, Error> {
+        let mut tests = Vec::new();
+        for (name, points) in &self.rubric.tests {
+            let failure = match built {
+                _ if self.options.stop.load(Relaxed) => return Ok(None),
+                Some(built) => self.trial.run(built, name, accuracy)?,
+                None => Some("It could not be built.".to_owned()),
+            };
+            tests.push(TestResult::new(name, *points, failure));
+        }
+        Ok(Some(tests))
     }
 
     fn workshop(&self) -> Result<&Workshop, Error> {

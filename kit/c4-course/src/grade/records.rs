@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::marks::{Grade, gradebook, summary};
+use super::gradebook::{gradebook, summary};
+use super::marks::Grade;
 use crate::error::{At, Error};
 
 #[derive(Deserialize, Serialize)]
@@ -52,20 +53,25 @@ impl Records {
         )
     }
 
-    /// Writes the class's files from every grade that was made under `course`. So grading one late
-    /// submission adds a row, and loses none.
+    /// Writes the class's files from every grade so far. So grading one late submission adds a row,
+    /// and loses none. Those that were not made under `course` say so.
     pub fn publish(&self, course: &str) -> Result<(), Error> {
         let entries = fs::read_dir(self.0.join("records")).into_iter().flatten().flatten();
-        let records = entries
-            .filter_map(|entry| read(&entry.path()))
-            .filter(|record| record.course == course);
-        let mut grades: Vec<Grade> = records.map(|record| record.grade).collect();
+        let mut grades = Vec::new();
+        for mut record in entries.filter_map(|entry| read(&entry.path())) {
+            if record.course != course {
+                record.grade.notes.insert(0, OUTDATED.to_owned());
+            }
+            grades.push(record.grade);
+        }
         grades.sort_by_key(|grade| grade.name.to_lowercase());
         write(&self.0.join("gradebook.csv"), &gradebook(&grades).at(&self.0)?)?;
         write(&self.0.join("grades.json"), &serde_json::to_vec_pretty(&grades).at(&self.0)?)?;
         write(&self.0.join("summary.txt"), summary(&grades).as_bytes())
     }
 }
+
+const OUTDATED: &str = "OUTDATED: the course has changed since; grade this one again.";
 
 /// A tournament runs the file named `bot` in each folder.
 const LAUNCHER: &[u8] = b"#!/bin/sh\nexec \"${0%/*}/c4-play\" --bot\n";

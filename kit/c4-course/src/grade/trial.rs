@@ -8,8 +8,9 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use c4_sandbox::{Confinement, Limits, Process, Reading, Usage};
+use c4_sandbox::{Confinement, Exit, Limits, Process, Reading, Usage};
 
+use super::hidden::Hidden;
 use super::salvage::BROKEN;
 use super::workshop::Built;
 use crate::course::Files;
@@ -41,66 +42,42 @@ pub(super) fn add_entry_point(files: &mut Files, rubric: &Rubric) {
 pub(super) struct Trial {
     pub is_confined: bool,
     pub cpu_seconds: u64,
-    /// Each position, with its right columns.
-    pub hidden: Vec<(String, String)>,
-}
-
-/// How a test went.
-pub(super) struct Verdict {
-    pub failure: Option<String>,
-    /// The percentage on the hidden positions, if the test asked.
-    pub accuracy: Option<f64>,
+    pub hidden: Hidden,
 }
 
 impl Trial {
-    pub fn run(&self, built: &Built, test: &str) -> Result<Verdict, Error> {
-        let mut command = Command::new(&built.suite);
-        command
-            .args(["--nocapture", "--exact", "graded"])
-            .current_dir(built.folder.path())
-            .env_clear();
-        command.envs((!self.hidden.is_empty()).then_some(("C4_HIDDEN_POSITIONS", "1")));
-        let confinement = self.is_confined.then(|| Confinement {
-            readable: Some(vec![built.suite.clone()]),
-            writable: Vec::new(),
-        });
-        let limits =
-            Limits { memory: Some(MEMORY), cpu_seconds: Some(self.cpu_seconds), confinement };
-        let mut process = Process::start(command, &limits).at(&built.suite)?;
+    /// Runs `test`, and returns why it failed if it did. The first test that asks sets `accuracy`.
+    pub fn run(
+        &self,
+        built: &Built,
+        test: &str,
+        accuracy: &mut Option<f64>,
+    ) -> Result<Option<String>, Error> {
+        let mut process = self.start(built, *accuracy)?;
         let secret = rand::random::<u128>().to_string();
         process.send(format!("{secret} {test}\n").as_bytes());
 
-        let (started, mut next_look, mut accuracy, mut lines) =
-            (Instant::now(), Instant::now(), None, 0_u64);
+        let (started, mut next_look) = (Instant::now(), Instant::now());
+        let (mut has_asked, mut lines) = (false, 0_u64);
         let exit = loop {
             if Instant::now() >= next_look {
-                if process.usage().fair_share(Usage::default(), started.elapsed()).as_secs()
-                    >= 2 * self.cpu_seconds
-                {
+                let used = process.usage().fair_share(Usage::default(), started.elapsed());
+                if used.as_secs() >= 2 * self.cpu_seconds {
                     break None;
                 }
                 next_look = Instant::now() + Duration::from_millis(500);
             }
             match process.read_line(next_look) {
-                Reading::Line(line) if line == secret => {
-                    return Ok(Verdict { failure: None, accuracy });
-                }
+                Reading::Line(line) if line == secret => return Ok(None),
                 Reading::Line(line) if line == "positions?" => {
-                    let positions: Vec<&str> =
-                        self.hidden.iter().map(|(position, _)| position.as_str()).collect();
-                    process.send((positions.join(" ") + "\n").as_bytes());
+                    process.send((self.hidden.questions() + "\n").as_bytes());
                 }
                 // Only once, or the answers could be found by trial.
                 Reading::Line(ref line)
-                    if let (Some(columns), None) = (line.strip_prefix("percent? "), accuracy) =>
+                    if let (Some(columns), false) = (line.strip_prefix("percent? "), has_asked) =>
                 {
-                    let right = columns
-                        .chars()
-                        .zip(&self.hidden)
-                        .filter(|&(column, (_, good))| column != ',' && good.contains(column))
-                        .count();
-                    let percent =
-                        accuracy.insert(100.0 * right as f64 / self.hidden.len().max(1) as f64);
+                    let percent = self.hidden.percent_right(columns);
+                    (has_asked, *accuracy) = (true, accuracy.or(Some(percent)));
                     process.send(format!("{percent}\n").as_bytes());
                 }
                 Reading::Line(_) => lines += 1,
@@ -108,35 +85,50 @@ impl Trial {
                 Reading::Late => {}
             }
         };
-        let log = process.take_log();
-        let failure = match (
-            exit,
-            log.rsplit_once("' (")
-                .or(log.rsplit_once("' panicked"))
-                .and_then(|(_, rest)| rest.split_once("panicked at ")),
-        ) {
-            (exit, _) if exit.is_none_or(|exit| exit.is_out_of_time) => {
-                let cause = if lines > 100_000 || log.len() > 4000 {
-                    "a flood of output"
-                } else {
-                    "an endless loop, or code that waits"
-                };
-                format!("Stopped after {} s of processor time: look for {cause}.", self.cpu_seconds)
-            }
-            _ if log.contains("has overflowed its stack") => {
-                "Stack overflow: a function calls itself without end.".to_owned()
-            }
-            _ if log.contains("memory allocation of") => {
-                format!("Out of memory: a test may use {} MB.", MEMORY >> 20)
-            }
-            _ if log.contains(BROKEN) => "It needs code that does not compile.".to_owned(),
-            (_, Some((_, panic))) => explain(panic),
-            (exit, None) => format!(
-                "The program ended before the test did ({}). Do not call `exit`.",
-                exit.map(|exit| exit.status).unwrap_or_default()
-            ),
+        Ok(Some(self.diagnose(exit, &process.take_log(), lines)))
+    }
+
+    fn start(&self, built: &Built, accuracy: Option<f64>) -> Result<Process, Error> {
+        let suite = &built.programs.suite;
+        let mut command = Command::new(suite);
+        command.args(["--nocapture", "--exact", "graded"]);
+        command.current_dir(built.folder.path()).env_clear();
+        command.envs((!self.hidden.0.is_empty()).then_some(("C4_HIDDEN_POSITIONS", "1")));
+        command.envs(accuracy.map(|percent| ("C4_ACCURACY", percent.to_string())));
+        let confinement = Confinement { readable: Some(vec![suite.clone()]), writable: Vec::new() };
+        let limits = Limits {
+            memory: Some(MEMORY),
+            cpu_seconds: Some(self.cpu_seconds),
+            confinement: self.is_confined.then_some(confinement),
         };
-        Ok(Verdict { failure: Some(failure), accuracy })
+        Process::start(command, &limits).at(suite)
+    }
+
+    /// Why a test failed, from its end if it came to one, its last output, and how many lines it printed.
+    fn diagnose(&self, exit: Option<Exit>, log: &str, lines: u64) -> String {
+        let Some(exit) = exit.filter(|exit| !exit.is_out_of_time) else {
+            let is_flood = lines > 100_000 || log.len() > 4000;
+            let cause =
+                if is_flood { "a flood of output" } else { "an endless loop, or code that waits" };
+            return format!(
+                "Stopped after {} s of processor time: look for {cause}.",
+                self.cpu_seconds
+            );
+        };
+        let last_thread = log.rsplit_once("' (").or(log.rsplit_once("' panicked"));
+        if log.contains("has overflowed its stack") {
+            "Stack overflow: a function calls itself without end.".to_owned()
+        } else if log.contains("memory allocation of") {
+            format!("Out of memory: a test may use {} MB.", MEMORY >> 20)
+        } else if log.contains(BROKEN) {
+            "It needs code that does not compile.".to_owned()
+        } else if let Some((_, panic)) =
+            last_thread.and_then(|(_, rest)| rest.split_once("panicked at "))
+        {
+            explain(panic)
+        } else {
+            format!("The program ended before the test did ({}). Do not call `exit`.", exit.status)
+        }
     }
 }
 

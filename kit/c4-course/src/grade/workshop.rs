@@ -5,12 +5,11 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use c4_sandbox::{Confinement, Limits, Process, Reading};
+use c4_sandbox::{Confinement, Limits, Process, Reading, Scratch};
 use serde_json::Value;
-use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::course::{Files, write_files};
+use crate::course::{Files, scratch, write_files};
 use crate::error::{At, Error};
 
 /// For each compiler process. An honest build takes a few seconds and under 300 MB.
@@ -34,17 +33,24 @@ const PASSED_ON: [&str; 8] = [
 pub(super) struct Workshop {
     toolchain: PathBuf,
     /// Holds `target` with the libraries.
-    template: TempDir,
+    template: Scratch,
     is_confined: bool,
     builds_bot: bool,
 }
 
-/// The programs of a submission.
+/// The programs of a submission, and the folder that they are in.
 pub(super) struct Built {
-    pub folder: TempDir,
+    pub folder: Scratch,
+    pub programs: Programs,
+}
+
+pub(super) struct Programs {
     pub suite: PathBuf,
     pub bot: Option<PathBuf>,
 }
+
+/// What came of a build that could be run: its product, or the compiler's objections.
+pub(super) type Compiled<T> = Result<T, Vec<Diagnostic>>;
 
 /// What the compiler objected to.
 pub(super) struct Diagnostic {
@@ -79,7 +85,7 @@ impl Workshop {
     }
 
     /// Builds a whole workspace.
-    pub fn build(&self, files: &Files) -> Result<Result<Built, Vec<Diagnostic>>, Error> {
+    pub fn build(&self, files: &Files) -> Result<Compiled<Built>, Error> {
         let folder = scratch()?;
         write_files(folder.path(), files)?;
         self.link_libraries(folder.path())?;
@@ -101,11 +107,7 @@ impl Workshop {
             confinement: self.is_confined.then_some(confinement),
         };
         let cargo = self.cargo(folder.path(), &["build", "--offline", "--jobs=1"]);
-        Ok(self.run(cargo, folder.path(), &limits)?.map(|(suite, bot)| Built {
-            folder,
-            suite,
-            bot,
-        }))
+        Ok(self.run(cargo, folder.path(), &limits)?.map(|programs| Built { folder, programs }))
     }
 
     /// Links keep the files' dates, by which cargo knows that the libraries are up to date.
@@ -139,14 +141,13 @@ impl Workshop {
         cargo
     }
 
-    /// Runs a `cargo build`, and returns the suite and the bot.
-    #[allow(clippy::type_complexity, reason = "used only here")]
+    /// Runs a `cargo build`.
     fn run(
         &self,
         mut cargo: Command,
         folder: &Path,
         limits: &Limits,
-    ) -> Result<Result<(PathBuf, Option<PathBuf>), Vec<Diagnostic>>, Error> {
+    ) -> Result<Compiled<Programs>, Error> {
         cargo
             .args(["--message-format=json", "--quiet", "--test=suite"])
             .args(self.builds_bot.then_some("--bin=c4-play"));
@@ -167,7 +168,7 @@ impl Workshop {
                 faults.push(diagnostic(&message["message"]));
             }
         };
-        Ok(suite.filter(|_| is_built).map(|suite| (suite, bot)).ok_or_else(|| {
+        Ok(suite.filter(|_| is_built).map(|suite| Programs { suite, bot }).ok_or_else(|| {
             let text = format!(
                 "the build stopped; it may have run out of time or memory\n{}",
                 process.take_log()
@@ -175,10 +176,6 @@ impl Workshop {
             if faults.is_empty() { vec![Diagnostic { place: None, text }] } else { faults }
         }))
     }
-}
-
-fn scratch() -> Result<TempDir, Error> {
-    TempDir::with_prefix("c4-grade-").at(&env::temp_dir())
 }
 
 fn diagnostic(message: &Value) -> Diagnostic {

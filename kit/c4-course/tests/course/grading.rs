@@ -177,6 +177,17 @@ fn reads_submissions_as_they_really_come() {
         !output.join("feedback").exists()
             && fs::read_to_string(output.join("gradebook.csv")).unwrap().contains("\nBo,100,")
     );
+
+    // Other settings make the earlier grades outdated, but lose none. `Late 2` names no student.
+    write(&scratch.path().join("Late 2/Cy"), &vec![file("notes.rs", "")]);
+    let options = Options { output: Some(output.clone()), ..Options::default() };
+    let grader = Grader::new(&Course::find(&course_root()).unwrap(), options).unwrap();
+    grader.grade(&grader.find(&[scratch.path().join("Late 2")]).unwrap(), |_| {}).unwrap();
+    let gradebook = fs::read_to_string(output.join("gradebook.csv")).unwrap();
+    let is_outdated = |start: &str| {
+        gradebook.lines().find(|row| row.starts_with(start)).unwrap().contains("OUTDATED")
+    };
+    assert!(is_outdated("Bo,100,") && !is_outdated("Cy,"), "{gradebook}");
 }
 
 #[test]
