@@ -17,8 +17,8 @@ pub struct Args {
     #[arg(required = true)]
     moves: Vec<String>,
 
-    /// Stop after this long, and show what is known by then
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = flags::duration)]
+    /// Stop after this long, and show what is known by then; `none` for no limit
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = flags::time_limit)]
     time: Duration,
 
     #[command(flatten)]
@@ -31,9 +31,10 @@ impl Args {
         let game = Game::parse(self.solver.size, &self.moves.join(" "))?;
         let solver = self.solver.solver()?;
         let limit = Limit::time(self.time).or_flag(terminal::interruption()?);
-        let time = humantime::format_duration(self.time);
+        let most = flags::limit(self.time).map(humantime::format_duration);
+        let most = most.map(|time| format!(" of at most {time}")).unwrap_or_default();
         let _progress = terminal::progress(&format!(
-            "{{spinner}} solving: {{elapsed}} of at most {time}; Ctrl-C shows what is known"
+            "{{spinner}} solving: {{elapsed}}{most}; Ctrl-C shows what is known"
         ))?;
         let thought = think(&solver, &game, &limit);
         Ok((game, thought))

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use c4_course::Course;
+
+use crate::flags::CourseFlag;
 
 /// Pack the kit or the course for another place, without the solution
 #[derive(clap::Args)]
@@ -20,9 +21,8 @@ pub struct Args {
     /// A new file; for the kit, a new or empty folder
     path: PathBuf,
 
-    /// The course folder
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    course: PathBuf,
+    #[command(flatten)]
+    course: CourseFlag,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,7 +36,7 @@ enum What {
 }
 
 pub fn run(Args { what, path, course }: &Args) -> anyhow::Result<ExitCode> {
-    let course = Course::find(course)?;
+    let course = course.open()?;
     anyhow::ensure!(!path.is_file(), "{} exists; delete it, or name a new one", path.display());
     let next = match what {
         What::Kit => course.export_kit(path).map(|()| "Students install it there with `cargo install --locked --path kit/c4-cli`.")?,

@@ -5,8 +5,26 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use c4_arena::Hosting;
+use c4_course::Course;
 use c4_engine::{MemoryError, Options, Solver};
 use c4_rules::Size;
+
+/// How long standings spend on accuracy, unless told otherwise.
+pub const REVIEW_TIME: Duration = Duration::from_secs(2);
+
+/// Which course to work on.
+#[derive(clap::Args)]
+pub struct CourseFlag {
+    /// The course folder
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    course: PathBuf,
+}
+
+impl CourseFlag {
+    pub fn open(&self) -> Result<Course, c4_course::Error> {
+        Course::find(&self.course)
+    }
+}
 
 /// How to solve.
 #[derive(clap::Args)]
@@ -16,7 +34,7 @@ pub struct SolverFlags {
     pub size: Size,
 
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
     /// The table's size, such as 512MB or 2GB [default: 16MB up to 42 cells, then 128MB]
@@ -30,10 +48,9 @@ pub struct SolverFlags {
 
 impl SolverFlags {
     pub fn solver(&self) -> Result<Solver, MemoryError> {
-        let usual = Options::default();
-        let threads = self.threads.map_or(usual.threads, usize::from);
+        let threads = jobs(self.threads);
         let memory = self.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
-        Solver::new(self.size, Options { threads, memory, book: !self.no_book, ..usual })
+        Solver::new(self.size, Options { threads, memory, book: !self.no_book, portable: false })
     }
 }
 
@@ -77,14 +94,14 @@ pub fn require_confinement() -> anyhow::Result<()> {
     })
 }
 
-/// A time limit, where 0 means none.
+/// A limit on each move, where 0 too means none.
 pub fn limit(time: Duration) -> Option<Duration> {
-    Some(time).filter(|time| !time.is_zero())
+    Some(time).filter(|&time| !time.is_zero() && time != Duration::MAX)
 }
 
 /// One for each core, unless a number was asked for.
 pub fn jobs(asked: Option<u16>) -> usize {
-    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    asked.map_or(Options::default().threads, usize::from)
 }
 
 /// An amount of memory, in bytes. A bare number is megabytes.
@@ -102,4 +119,12 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     let time = seconds.or_else(|| humantime::parse_duration(text).ok());
     time.filter(|time| time.as_secs() <= 24 * 3600)
         .ok_or_else(|| "give a time of up to a day, such as 50ms, 1s or 2min".to_owned())
+}
+
+/// A length of time, or `none`, which is the longest.
+pub fn time_limit(text: &str) -> Result<Duration, String> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(Duration::MAX);
+    }
+    duration(text).map_err(|advice| advice + ", or `none`")
 }

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use c4_course::{Class, Course, Grade, Grader, OUTPUT_FOLDER, Options, summary};
+use c4_course::{Class, Grade, Grader, OUTPUT_FOLDER, Options, summary};
 
-use crate::{flags, terminal};
+use crate::flags::{self, CourseFlag};
+use crate::terminal;
 
 /// Grade submissions by the rubric
 #[derive(clap::Args)]
@@ -21,9 +22,8 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// The course folder
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    course: PathBuf,
+    #[command(flatten)]
+    course: CourseFlag,
 
     /// Where to keep the gradebook and feedback [default: c4-grades; none when a course grades itself]
     #[arg(long, value_name = "DIR")]
@@ -38,7 +38,7 @@ pub struct Args {
     bots: bool,
 
     /// How many submissions to grade at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
+    #[arg(long, alias = "threads", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
     jobs: Option<u16>,
 
     /// The processor time for each test
@@ -55,7 +55,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let course = Course::find(&args.course)?;
+    let course = args.course.open()?;
     let is_own_work = matches!(&args.paths[..], [path] if path.canonicalize().is_ok_and(|path| path == course.root()));
     if !args.no_sandbox {
         flags::require_confinement()?;

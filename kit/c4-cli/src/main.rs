@@ -43,8 +43,8 @@ enum Command {
     /// Go through a game, and mark the moves that changed its result
     #[command(after_help = "Example:\n  c4 review 4453621127")]
     Review(explain::Args),
-    Match(contest::MatchArgs),
-    Tournament(contest::TournamentArgs),
+    Match(contest::duel::Args),
+    Tournament(contest::tournament::Args),
     Report(report::Args),
     Run(run::Args),
     Serve(serve::ServeArgs),
@@ -73,8 +73,8 @@ fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Analyze(args) => explain::analyze(&args),
         Command::Review(args) => explain::review(&args),
-        Command::Match(args) => contest::run_match(&args),
-        Command::Tournament(args) => contest::run_tournament(&args),
+        Command::Match(args) => contest::duel::run(&args),
+        Command::Tournament(args) => contest::tournament::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Serve(args) => serve::serve(args),

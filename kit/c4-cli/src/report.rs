@@ -9,14 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use c4_arena::{Report, Results};
 
-use crate::flags;
+use crate::flags::{self, WrongCall};
 
 /// Make standings from game logs, as text, CSV or one HTML page
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  c4 report tournament-*.jsonl --html report.html")]
 pub struct Args {
     /// Game logs. A game that stands in several is counted once
-    #[arg(required = true, value_name = "LOG")]
+    #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
 
     /// Write the standings as CSV, to standard output if no file is named
@@ -27,15 +27,20 @@ pub struct Args {
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
 
-    /// How long to spend on measuring accuracy against perfect play
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = flags::duration)]
-    review_time: Duration,
+    /// How long to spend on measuring accuracy against perfect play [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    review_time: Option<Duration>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let outputs = || args.csv.iter().chain(&args.html);
     if let Some(log) = outputs().find(|path| is_log(path)) {
-        bail!("{} is a game log; name another file for the report", log.display());
+        bail!(
+            "{} is a game log; name another file for the report, or put the flag last",
+            log.display()
+        );
+    } else if args.logs.is_empty() {
+        return Err(WrongCall("name a game log, as in `c4 report games.jsonl`").into());
     }
     let results = Results::from_logs(&args.logs, |warning| eprintln!("warning: {warning}"))?;
     if results.games() == 0 {
@@ -43,7 +48,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "there are no games in these logs; `c4 tournament` writes one, and so does `c4 match --log`"
         );
     }
-    let report = Report::new(&results, args.review_time);
+    let report = Report::new(&results, args.review_time.unwrap_or(flags::REVIEW_TIME));
     if let Some(path) = &args.csv {
         write(path, &report.to_csv())?;
     }

@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use c4_course::Course;
+use crate::flags::CourseFlag;
 
 /// Write the students' handout: the assignment without its solution
 #[derive(clap::Args)]
@@ -14,13 +14,12 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// The course folder
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    course: PathBuf,
+    #[command(flatten)]
+    course: CourseFlag,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let edited = Course::find(&args.course)?.write_handout(&args.folder)?;
+    let edited = args.course.open()?.write_handout(&args.folder)?;
     let mut out = stdout();
     writeln!(out, "Wrote the handout to {}. Its tasks are in:", args.folder.display())?;
     for file in edited {

@@ -103,3 +103,26 @@ fn a_wrong_call_is_explained() {
     command("--from 1212121").assert().code(2);
     command("--depth 99").assert().code(2);
 }
+
+proptest::proptest! {
+    #[test]
+    fn fuzzed_requests_get_one_move_for_each_go(
+        lines in proptest::collection::vec(
+            "(go|new|GO|)([ \t]+(7x6|7X6|10x6|.{0,3}))?( ([0-9]{1,12}|-1|.?))?( ([1-7]{0,44}|[0-9a,-]{0,9}|.{0,4}))?( .{0,4})?\r?",
+            0..40,
+        ),
+    ) {
+        let input = lines.join("\n");
+        let asked = input.lines().filter(|line| line.split_whitespace().next() == Some("go")).count();
+        let run = command("--bot --depth 1").stdin(input).assert().success();
+        let output = String::from_utf8(run.get_output().stdout.clone()).unwrap();
+        let is_move = |line: &&str| matches!(line.strip_prefix("move ").map(str::parse), Some(Ok(0..=7_u8)));
+        assert_eq!((output.lines().count(), output.lines().filter(is_move).count()), (asked + 1, asked));
+    }
+
+    #[test]
+    fn fuzzed_typing_never_breaks_a_game(typed in "(([0-9]|undo|hint|[hcyn]|.{0,3}) ){0,60}") {
+        let screen = play("--depth 1", &typed);
+        assert!(screen.contains("your move") && !screen.contains('\x1b'), "{screen}");
+    }
+}

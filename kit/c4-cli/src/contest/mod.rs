@@ -1,14 +1,17 @@
-//! `c4 match` and `c4 tournament`.
+//! What `c4 match` and `c4 tournament` share.
+
+pub mod duel;
+pub mod tournament;
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use c4_arena::{Contest, Entrant, Format, Hosting, Report, Results, Series, Sprt, entrants};
+use c4_arena::{Contest, Entrant, Format, Hosting, Report, Results, Series, entrants};
 use c4_rules::{Size, SizeError};
 
-use crate::flags::{self, BotFlags, WrongCall};
+use crate::flags::{self, BotFlags};
 use crate::watch::Watcher;
 
 pub const PLAYERS: &str = "\
@@ -34,8 +37,8 @@ struct Shared {
     #[arg(long, value_name = "WxH", default_value = "7x6", value_parser = sizes)]
     size: Sizes,
 
-    /// The time for each move; 0 for no limit [default: 1s, and none for a person]
-    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    /// The time for each move; `none` or 0 for no limit [default: 1s, and none for a person]
+    #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
     move_time: Option<Duration>,
 
     /// Repeat a run's openings and dice
@@ -59,156 +62,23 @@ struct Shared {
     log: Option<PathBuf>,
 
     /// How many games to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
+    #[arg(long, alias = "threads", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
     jobs: Option<u16>,
 
-    /// How long to spend on measuring accuracy against perfect play [default: 5s in a tournament, else 0]
+    /// How long to spend on measuring accuracy against perfect play [default: 2s in a tournament, else 0]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     review_time: Option<Duration>,
 
-    #[command(flatten)]
-    bots: BotFlags,
-}
-
-/// Play two players against each other
-#[derive(clap::Args)]
-#[command(after_help = format!("{PLAYERS}\n\nExamples:\n  c4 match human engine:5\n  c4 match strategy:bot.py random --games 1000"))]
-pub struct MatchArgs {
-    /// One player
-    a: String,
-
-    /// The other
-    b: String,
-
-    /// Stop once it is clear whether A's lead is HIGH Elo or only LOW, with a 5% risk either way
-    #[arg(long, value_name = "LOW,HIGH", num_args = 0..=1, default_missing_value = "0,50", allow_hyphen_values = true, require_equals = true, value_parser = sprt)]
-    sprt: Option<Sprt>,
-
-    /// Confine bots as a tournament does
-    #[arg(long)]
+    /// Keep bots from the network, other programs, and writing outside $TMPDIR [default in a tournament]
+    #[arg(long, overrides_with = "no_sandbox")]
     sandbox: bool,
 
-    #[command(flatten)]
-    shared: Shared,
-}
-
-/// Play many players against each other, and rate them
-#[derive(clap::Args)]
-#[command(after_help = format!("{PLAYERS}\n  FOLDER                         every bot in it\n\nExample:\n  c4 tournament bots/ random engine:3"))]
-pub struct TournamentArgs {
-    /// Players, or folders of bots
-    #[arg(required = true, value_name = "PLAYER")]
-    players: Vec<String>,
-
-    /// Who meets whom
-    #[arg(long, value_enum, default_value = "round-robin")]
-    format: Pairing,
-
-    /// The rounds of a Swiss tournament [default: 3 more than a knockout would take]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    rounds: Option<u16>,
-
-    /// Play only part I of N; `c4 report` merges the parts' logs
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
-    shard: (u64, u64),
-
-    /// Write no log [default: tournament-ID.jsonl]
-    #[arg(long, conflicts_with = "log")]
-    no_log: bool,
-
-    /// Let bots use the network, write anywhere, and signal other programs
+    /// Run bots with your own rights [default in a match]
     #[arg(long)]
     no_sandbox: bool,
 
     #[command(flatten)]
-    shared: Shared,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Pairing {
-    /// Everybody meets everybody
-    RoundRobin,
-    /// The first player meets each of the others
-    Gauntlet,
-    /// A few rounds between players with about the same points
-    Swiss,
-}
-
-pub fn run_match(args: &MatchArgs) -> anyhow::Result<ExitCode> {
-    let mut contest = args.shared.contest(&[args.a.clone(), args.b.clone()], args.sandbox)?;
-    if contest.entrants.len() != 2 {
-        return Err(WrongCall(
-            "a match takes two players; for a folder of bots, use `c4 tournament`",
-        )
-        .into());
-    }
-    // Openings are for variety, which a game or two do not need and `random` brings by itself.
-    contest.sprt = args.sprt;
-    if args.sprt.is_some() && args.shared.games.is_none() {
-        contest.series.games = 100_000;
-    }
-    contest.series.openings &=
-        contest.series.games > 2 && !contest.entrants.iter().any(Entrant::is_random);
-    if let Some(fault) = contest.drop_broken_entrants().into_iter().next() {
-        return Err(fault.into());
-    }
-    let (results, status) =
-        args.shared.play(&contest, args.shared.log.as_deref(), Duration::ZERO)?;
-    if let Some(sprt @ Sprt { low, high }) = args.sprt {
-        let name = &contest.entrants[0].name;
-        match sprt.decision(results.between(0, 1)) {
-            Some(true) => writeln!(stdout(), "\nSPRT: {name} leads by more than {low} Elo.")?,
-            Some(false) => writeln!(stdout(), "\nSPRT: {name} does not lead by {high} Elo.")?,
-            None => writeln!(stdout(), "\nSPRT: not clear yet; allow more --games.")?,
-        }
-    }
-    Ok(status)
-}
-
-pub fn run_tournament(args: &TournamentArgs) -> anyhow::Result<ExitCode> {
-    let is_swiss = args.format == Pairing::Swiss;
-    if is_swiss && args.shard.1 > 1 {
-        return Err(WrongCall(
-            "a Swiss round needs all earlier results, so it cannot be sharded; use a round robin",
-        )
-        .into());
-    } else if !is_swiss && args.rounds.is_some() {
-        return Err(WrongCall(
-            "--rounds is for --format swiss; use --games for a longer tournament",
-        )
-        .into());
-    }
-    let mut contest = args.shared.contest(&args.players, !args.no_sandbox)?;
-    let first = contest.entrants.first().cloned();
-    for fault in contest.drop_broken_entrants() {
-        eprintln!(
-            "warning: {}\n",
-            c4_sandbox::printable(&fault.to_string()).replace('\n', "\n    ")
-        );
-    }
-    if args.format == Pairing::Gauntlet && contest.entrants.first() != first.as_ref() {
-        anyhow::bail!("the gauntlet's own player does not load; mend it first");
-    }
-    let knockout = contest.entrants.len().next_power_of_two().ilog2() as usize;
-    contest.format = match args.format {
-        Pairing::RoundRobin => Format::RoundRobin,
-        Pairing::Gauntlet => Format::Gauntlet,
-        Pairing::Swiss => Format::Swiss(
-            args.rounds
-                .map_or((knockout + 3).min(contest.entrants.len().saturating_sub(1)), usize::from),
-        ),
-    };
-    // Every shard must draw up the same schedule.
-    contest.seed.get_or_insert(1);
-    contest.shard = args.shard;
-    let part = if args.shard.1 > 1 {
-        format!("-{}of{}", args.shard.0 + 1, args.shard.1)
-    } else {
-        String::new()
-    };
-    let usual = || format!("tournament-{:012x}{part}.jsonl", contest.digest()).into();
-    let log = (!args.no_log).then(|| args.shared.log.clone().unwrap_or_else(usual));
-    Ok(args.shared.play(&contest, log.as_deref(), Duration::from_secs(5))?.1)
+    bots: BotFlags,
 }
 
 impl Shared {
@@ -292,19 +162,4 @@ fn sizes(text: &str) -> Result<Sizes, SizeError> {
 fn pair<T: std::str::FromStr>(text: &str, separator: char) -> Option<(T, T)> {
     let (first, second) = text.split_once(separator)?;
     Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
-}
-
-fn shard(text: &str) -> Result<(u64, u64), &'static str> {
-    let valid = pair::<u32>(text, '/').filter(|&(part, parts)| (1..=parts).contains(&part));
-    valid
-        .map(|(part, parts)| ((part - 1).into(), parts.into()))
-        .ok_or("give I/N with I from 1 to N, such as 2/8")
-}
-
-fn sprt(text: &str) -> Result<Sprt, &'static str> {
-    let valid = pair::<f64>(text, ',')
-        .filter(|(low, high)| low < high && low.abs().max(high.abs()) <= 1000.0);
-    valid
-        .map(|(low, high)| Sprt { low, high })
-        .ok_or("give two Elo leads, the lower first, such as 0,50")
 }

@@ -3,9 +3,8 @@
 
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
 
-use crate::{c4, folder_with, printed};
+use crate::{c4, folder_with, printed, soon};
 
 const FIRST_OPEN: &str = "[0 in column for column in board].index(True)";
 
@@ -24,13 +23,6 @@ fn strategy_match(prelude: &str, body: &str, flags: &str) -> (String, String) {
 
 fn is_running(process: &str) -> bool {
     fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
-}
-
-fn soon(condition: impl Fn() -> bool) -> bool {
-    (0..3000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        condition()
-    })
 }
 
 #[test]

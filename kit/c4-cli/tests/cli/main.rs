@@ -1,9 +1,12 @@
 //! The real `c4` program.
 
 mod bots;
+mod killing;
 mod scripts;
 mod serving;
 mod solving;
+
+use std::time::Duration;
 
 use snapbox::cmd::Command;
 use tempfile::TempDir;
@@ -28,4 +31,12 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 #[track_caller]
 fn printed(command: Command) -> String {
     String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+/// Whether `condition` comes true within five minutes.
+fn soon(condition: impl Fn() -> bool) -> bool {
+    (0..30_000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        condition()
+    })
 }

@@ -56,7 +56,7 @@ fn answers_each_line_before_the_next_arrives() {
 
 #[test]
 fn explains_a_position_and_a_game() {
-    let analysis = printed(c4("analyze 4455 --time 1h"));
+    let analysis = printed(c4("analyze 4455 --time none"));
     assert!(
         analysis.contains("   3  wins in 2  <- best") && analysis.contains("Best line: 3"),
         "{analysis}"

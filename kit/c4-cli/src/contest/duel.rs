@@ -1,0 +1,68 @@
+//! `c4 match`.
+
+use std::io::{Write, stdout};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use c4_arena::{Entrant, Sprt};
+
+use super::{PLAYERS, Shared, pair};
+use crate::flags::WrongCall;
+
+/// Play two players against each other
+#[derive(clap::Args)]
+#[command(after_help = format!("{PLAYERS}\n\nExamples:\n  c4 match human engine:5\n  c4 match strategy:bot.py random --games 1000"))]
+pub struct Args {
+    /// One player
+    a: String,
+
+    /// The other
+    b: String,
+
+    /// Stop once it is clear whether A's lead is HIGH Elo or only LOW, with a 5% risk either way
+    #[arg(long, value_name = "LOW,HIGH", num_args = 0..=1, default_missing_value = "0,50", allow_hyphen_values = true, require_equals = true, value_parser = sprt)]
+    sprt: Option<Sprt>,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut contest =
+        args.shared.contest(&[args.a.clone(), args.b.clone()], args.shared.sandbox)?;
+    if contest.entrants.len() != 2 {
+        return Err(WrongCall(
+            "a match takes two players; for a folder of bots, use `c4 tournament`",
+        )
+        .into());
+    }
+    contest.sprt = args.sprt;
+    if args.sprt.is_some() && args.shared.games.is_none() {
+        contest.series.games = 100_000;
+    }
+    // Openings are for variety, which a game or two do not need and `random` brings by itself.
+    contest.series.openings &=
+        contest.series.games > 2 && !contest.entrants.iter().any(Entrant::is_random);
+    if let Some(fault) = contest.drop_broken_entrants().into_iter().next() {
+        return Err(fault.into());
+    }
+    let (results, status) =
+        args.shared.play(&contest, args.shared.log.as_deref(), Duration::ZERO)?;
+    if let Some(sprt @ Sprt { low, high }) = args.sprt {
+        let name = &contest.entrants[0].name;
+        match sprt.decision(results.between(0, 1)) {
+            Some(true) => writeln!(stdout(), "\nSPRT: {name} leads by more than {low} Elo.")?,
+            Some(false) => writeln!(stdout(), "\nSPRT: {name} does not lead by {high} Elo.")?,
+            None => writeln!(stdout(), "\nSPRT: not clear yet; allow more --games.")?,
+        }
+    }
+    Ok(status)
+}
+
+fn sprt(text: &str) -> Result<Sprt, &'static str> {
+    let valid = pair::<f64>(text, ',')
+        .filter(|(low, high)| low < high && low.abs().max(high.abs()) <= 1000.0);
+    valid
+        .map(|(low, high)| Sprt { low, high })
+        .ok_or("give two Elo leads, the lower first, such as 0,50")
+}
