@@ -1,4 +1,7 @@
-//! The players that one thread keeps started.
+//! Keeping players started between their games, since starting one can cost more than its games.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::schedule::BLOCK;
 use crate::{Contest, Player};
@@ -6,37 +9,74 @@ use crate::{Contest, Player};
 /// All threads together keep about this many bots, which fits the usual limit on open files.
 const MOST_STARTED: usize = 128;
 
+/// There is room for a class of this size even on few cores.
+const CLASS: usize = 40;
+
+/// A player, with its place among the entrants.
+type Started = (usize, Box<dyn Player>);
+
+/// The players that rest between games, for any thread to take.
 pub(crate) struct Bench<'a> {
     contest: &'a Contest,
     /// The most recently used come first.
-    started: Vec<(usize, Box<dyn Player>)>,
+    resting: Mutex<VecDeque<Started>>,
+}
+
+/// The two players that one thread is using. They go back to the bench when this is dropped.
+pub(crate) struct Seats<'a> {
+    bench: &'a Bench<'a>,
+    seated: Vec<Started>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(contest: &'a Contest) -> Self {
-        Self { contest, started: Vec::new() }
+        Self { contest, resting: Mutex::default() }
     }
 
-    /// The two players, started if need be. Those who make way are rested, and in the end stopped.
-    pub fn seat(&mut self, pair: [usize; 2]) -> [&mut dyn Player; 2] {
-        if !self.started.iter().map(|(player, _)| player).take(2).eq(&pair) {
-            self.started
-                .iter_mut()
-                .take(2)
-                .filter(|(player, _)| !pair.contains(player))
-                .for_each(|(_, player)| player.rest());
-            for wanted in pair.into_iter().rev() {
-                let player = match self.started.iter().position(|&(player, _)| player == wanted) {
-                    Some(place) => self.started.remove(place).1,
-                    None => self.contest.entrants[wanted].player(&self.contest.hosting),
-                };
-                self.started.insert(0, (wanted, player));
+    pub fn seats(&self) -> Seats<'_> {
+        Seats { bench: self, seated: Vec::new() }
+    }
+
+    fn resting(&self) -> MutexGuard<'_, VecDeque<Started>> {
+        self.resting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self, wanted: usize) -> Started {
+        let mut resting = self.resting();
+        let found = resting.iter().position(|&(player, _)| player == wanted);
+        let new = || (wanted, self.contest.entrants[wanted].player(&self.contest.hosting));
+        found.and_then(|place| resting.remove(place)).unwrap_or_else(new)
+    }
+
+    /// Whoever has rested longest is stopped if there is no room.
+    fn put_back(&self, mut player: Started) {
+        player.1.rest();
+        let jobs = self.contest.jobs;
+        let room = (2 * BLOCK * jobs).max(CLASS).min(MOST_STARTED.saturating_sub(2 * jobs));
+        let mut resting = self.resting();
+        resting.push_front(player);
+        resting.truncate(room);
+    }
+}
+
+impl Seats<'_> {
+    /// The two players of `pair`, in its order.
+    pub fn fill(&mut self, pair: [usize; 2]) -> [&mut dyn Player; 2] {
+        if !self.seated.iter().map(|(player, _)| player).eq(&pair) {
+            let mut earlier = std::mem::take(&mut self.seated);
+            for wanted in pair {
+                let stays = earlier.extract_if(.., |(player, _)| *player == wanted).next();
+                self.seated.push(stays.unwrap_or_else(|| self.bench.take(wanted)));
             }
-            self.started.truncate((MOST_STARTED / self.contest.jobs.max(1)).clamp(2, 2 * BLOCK));
+            earlier.into_iter().for_each(|player| self.bench.put_back(player));
         }
-        let [(_, a), (_, b), ..] = &mut self.started[..] else {
-            unreachable!("two were just seated")
-        };
+        let [(_, a), (_, b)] = &mut self.seated[..] else { unreachable!("two were just seated") };
         [a.as_mut(), b.as_mut()]
+    }
+}
+
+impl Drop for Seats<'_> {
+    fn drop(&mut self) {
+        self.seated.drain(..).for_each(|player| self.bench.put_back(player));
     }
 }

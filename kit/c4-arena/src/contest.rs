@@ -10,13 +10,16 @@ use std::thread;
 use c4_rules::Side;
 use sha2::{Digest, Sha256};
 
-use crate::bench::Bench;
+use crate::bench::{Bench, Seats};
 use crate::log::Origin;
 use crate::schedule::{BLOCK, Starts};
 use crate::{
     Entrant, Error, Format, Hosting, Log, Played, Player, Record, Referee, Results, Series,
     Settings, Sprt, Tally, play_game,
 };
+
+/// Up to this many games, one thread plays all those of a pair.
+const SHORT_SERIES: u64 = 20;
 
 /// A match or a tournament.
 #[derive(Clone, Debug)]
@@ -82,6 +85,7 @@ fn play(
 struct Run<'a> {
     contest: &'a Contest,
     observer: &'a dyn Observer,
+    bench: Bench<'a>,
     starts: Starts,
     origin: Origin,
     logged: HashMap<u64, Played>,
@@ -151,6 +155,7 @@ impl Contest {
         let run = Run {
             contest: self,
             observer,
+            bench: Bench::new(self),
             starts,
             origin,
             logged,
@@ -184,11 +189,14 @@ impl Run<'_> {
     fn work(&self, pairs: &[[usize; 2]], first: u64, next: &AtomicU64) -> Result<(), Error> {
         let Contest { series, jobs, shard, .. } = self.contest;
         let count = pairs.len() as u64 * series.games;
-        let mut bench = Bench::new(self.contest);
+        let mut seats = self.bench.seats();
         // Long stretches keep a thread with the same bots; shorter ones share out the end evenly.
+        // A short series stays whole if there are enough, or two threads would start its bots.
+        let unit =
+            if series.games <= SHORT_SERIES && pairs.len() >= 2 * jobs { series.games } else { 1 };
         let stretch = |start: u64| {
-            ((count - start) / (8 * *jobs.max(&1) as u64))
-                .clamp(1, (BLOCK * BLOCK) as u64 * series.games)
+            let games = (count - start) / (8 * *jobs.max(&1) as u64);
+            (games / unit * unit).clamp(unit, (BLOCK * BLOCK) as u64 * series.games)
         };
         while let Ok(start) = next
             .fetch_update(Relaxed, Relaxed, |start| (start < count).then(|| start + stretch(start)))
@@ -204,7 +212,7 @@ impl Run<'_> {
                         None,
                     )?;
                 } else if !self.is_over.load(Relaxed) && !self.observer.is_interrupted() {
-                    self.play(&mut bench, pair, game)?;
+                    self.play(&mut seats, pair, game)?;
                 } else if self.logged.is_empty() {
                     return Ok(());
                 }
@@ -213,10 +221,10 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn play(&self, bench: &mut Bench, pair: [usize; 2], game: u64) -> Result<(), Error> {
+    fn play(&self, seats: &mut Seats, pair: [usize; 2], game: u64) -> Result<(), Error> {
         let names = pair.map(|player| self.contest.entrants[player].name.as_str());
         let watch = &mut |referee: &Referee| self.observer.turn(names, referee);
-        let Some(played) = play(bench.seat(pair), &self.starts, game, &self.contest.series, watch)
+        let Some(played) = play(seats.fill(pair), &self.starts, game, &self.contest.series, watch)
         else {
             self.is_over.store(true, Relaxed);
             return Ok(());

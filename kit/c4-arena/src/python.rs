@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 const MODULES: [(&str, &str); 14] = [
     ("c4_boards", include_str!("../python/c4_boards.py")),
@@ -22,6 +23,19 @@ const MODULES: [(&str, &str); 14] = [
     ("strategies.random_strategies", include_str!("../python/strategies/random_strategies.py")),
 ];
 
+/// A version manager's `python3` is a *shim*: a script that takes several times as long to start as
+/// the Python behind it. So that is asked once where it is.
+static PYTHON3: LazyLock<PathBuf> = LazyLock::new(|| {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folder = std::env::split_paths(&path).find(|folder| folder.join("python3").exists());
+    let behind_shim = folder.filter(|folder| folder.ends_with("shims")).and_then(|_| {
+        let question = ["-I", "-S", "-c", "import sys; print(sys.executable)"];
+        let answer = Command::new("python3").args(question).output().ok()?.stdout;
+        Some(PathBuf::from(String::from_utf8(answer).ok()?.trim_end()))
+    });
+    behind_shim.filter(|python| python.is_file()).unwrap_or_else(|| "python3".into())
+});
+
 /// Runs `main` of the module that `arguments` start with. Our modules travel in the environment,
 /// so nothing is written to disk.
 pub(crate) fn command(python: Option<&Path>, options: &[&str], arguments: &[&str]) -> Command {
@@ -29,7 +43,7 @@ pub(crate) fn command(python: Option<&Path>, options: &[&str], arguments: &[&str
     let active = active
         .flat_map(|folder| ["bin/python", "Scripts/python.exe"].map(|program| folder.join(program)))
         .find(|path| path.exists());
-    let mut command = Command::new(python.or(active.as_deref()).unwrap_or(Path::new("python3")));
+    let mut command = Command::new(python.or(active.as_deref()).unwrap_or_else(|| &PYTHON3));
     let modules: Vec<&str> = MODULES.into_iter().flat_map(<[&str; 2]>::from).collect();
     command
         .env("C4_MODULES", modules.join("\x1e"))
