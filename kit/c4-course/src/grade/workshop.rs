@@ -30,6 +30,16 @@ const PASSED_ON: [&str; 8] = [
     "DEVELOPER_DIR",
 ];
 
+/// The least time for a build and its tests together. Most of a test's time goes on the board, and
+/// the terminal program is slow to optimise.
+const PROFILE: [&str; 5] = [
+    "debug=false",
+    "codegen-units=1",
+    "opt-level=2",
+    "package.c4-board.opt-level=3",
+    "package.c4-play.opt-level=1",
+];
+
 pub(super) struct Workshop {
     toolchain: PathBuf,
     /// Holds `target` with the libraries.
@@ -133,11 +143,8 @@ impl Workshop {
         cargo.envs(["TMPDIR", "TMP"].map(|name| (name, folder))).envs(
             ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, folder.join("target"))),
         );
-        cargo.envs([
-            ("CARGO_INCREMENTAL", "0"),
-            ("CARGO_PROFILE_DEV_DEBUG", "false"),
-            ("CARGO_PROFILE_DEV_OPT_LEVEL", "2"),
-        ]);
+        cargo.args(PROFILE.map(|setting| format!("--config=profile.dev.{setting}")));
+        cargo.env("CARGO_INCREMENTAL", "0");
         cargo
     }
 
