@@ -39,7 +39,7 @@ fn quiet_lines(position: &Position) -> String {
     let quiet = |position: &Position| {
         let children = position.children().filter(|(_, child)| child.outcome().is_none());
         children
-            .map(|(column, child)| (char::from(b"123456789a"[column]), child))
+            .filter_map(|(column, child)| Some((char::from_digit(column as u32 + 1, 11)?, child)))
             .collect::<Vec<_>>()
     };
     let mut lines = String::from("/");

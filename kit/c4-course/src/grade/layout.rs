@@ -38,7 +38,8 @@ pub(super) fn pick(
                 .push(format!("{} is missing, so its tasks count as not done.", file.display()));
             continue;
         };
-        work.files.insert(file.clone(), tree[path].clone());
+        // A name in a comment, in an old encoding, would otherwise stop the compiler.
+        work.files.insert(file.clone(), String::from_utf8_lossy(&tree[path]).into_owned().into());
         add_helpers(tree, (path, file), handout, &mut work.files);
         root = root
             .or(path.ends_with(file).then(|| path.ancestors().nth(file.iter().count())).flatten());

@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 
 use super::halves::Halves;
-use super::lanes::{distances, operators};
+use super::lanes::operators;
 use super::{Bits, Cpu, Directions, Instructions, LANES, Lanes, Sets};
 
 /// Proof of AVX2, and of the bit instructions that came with it.
@@ -61,23 +61,6 @@ impl Cpu<u128> for Avx2 {
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(__m256i);
 
-impl Vector {
-    /// Each lane shifted up by its own distance.
-    #[inline(always)]
-    pub fn left(self, [a, b, c, d]: [u32; LANES]) -> Self {
-        Self(unsafe {
-            _mm256_sllv_epi64(self.0, _mm256_setr_epi64x(a.into(), b.into(), c.into(), d.into()))
-        })
-    }
-
-    #[inline(always)]
-    pub fn right(self, [a, b, c, d]: [u32; LANES]) -> Self {
-        Self(unsafe {
-            _mm256_srlv_epi64(self.0, _mm256_setr_epi64x(a.into(), b.into(), c.into(), d.into()))
-        })
-    }
-}
-
 operators!([] Vector, |a, b|
     Self(unsafe { _mm256_and_si256(a.0, b.0) }),
     Self(unsafe { _mm256_or_si256(a.0, b.0) }),
@@ -106,13 +89,17 @@ impl Sets for Vector {
 
 impl Directions<u64> for Vector {
     #[inline(always)]
-    fn forward(self, stride: u32, steps: u32) -> Self {
-        self.left(distances(stride, steps))
+    fn left(self, [a, b, c, d]: [u32; LANES]) -> Self {
+        Self(unsafe {
+            _mm256_sllv_epi64(self.0, _mm256_setr_epi64x(a.into(), b.into(), c.into(), d.into()))
+        })
     }
 
     #[inline(always)]
-    fn back(self, stride: u32, steps: u32) -> Self {
-        self.right(distances(stride, steps))
+    fn right(self, [a, b, c, d]: [u32; LANES]) -> Self {
+        Self(unsafe {
+            _mm256_srlv_epi64(self.0, _mm256_setr_epi64x(a.into(), b.into(), c.into(), d.into()))
+        })
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Lanes of 128 bits, as two AVX2 registers. No shift is by 0 or by more than 63.
 
 use super::avx2::Vector;
-use super::lanes::{distances, operators};
+use super::lanes::operators;
 use super::{Directions, LANES, Lanes, Sets};
 
 #[derive(Clone, Copy)]
@@ -18,21 +18,6 @@ fn rest_of_word([a, b, c, d]: [u32; LANES]) -> [u32; LANES] {
 #[inline(always)]
 fn join(low: u64, high: u64) -> u128 {
     u128::from(high) << 64 | u128::from(low)
-}
-
-impl Halves {
-    #[inline(always)]
-    fn left(self, by: [u32; LANES]) -> Self {
-        Self { low: self.low.left(by), high: self.high.left(by) | self.low.right(rest_of_word(by)) }
-    }
-
-    #[inline(always)]
-    fn right(self, by: [u32; LANES]) -> Self {
-        Self {
-            low: self.low.right(by) | self.high.left(rest_of_word(by)),
-            high: self.high.right(by),
-        }
-    }
 }
 
 operators!([] Halves, |a, b|
@@ -66,13 +51,16 @@ impl Sets for Halves {
 
 impl Directions<u128> for Halves {
     #[inline(always)]
-    fn forward(self, stride: u32, steps: u32) -> Self {
-        self.left(distances(stride, steps))
+    fn left(self, by: [u32; LANES]) -> Self {
+        Self { low: self.low.left(by), high: self.high.left(by) | self.low.right(rest_of_word(by)) }
     }
 
     #[inline(always)]
-    fn back(self, stride: u32, steps: u32) -> Self {
-        self.right(distances(stride, steps))
+    fn right(self, by: [u32; LANES]) -> Self {
+        Self {
+            low: self.low.right(by) | self.high.left(rest_of_word(by)),
+            high: self.high.right(by),
+        }
     }
 
     #[inline(always)]

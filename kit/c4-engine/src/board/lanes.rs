@@ -7,20 +7,31 @@ pub(crate) const LANES: usize = 4;
 
 /// The distance in bits between neighbours on a line that goes up, falls, goes across or rises.
 #[inline(always)]
-pub(super) fn distances(stride: u32, steps: u32) -> [u32; LANES] {
+fn distances(stride: u32, steps: u32) -> [u32; LANES] {
     [steps, steps * (stride - 1), steps * stride, steps * (stride + 1)]
 }
 
 /// An `S` for each direction.
 pub(crate) trait Directions<S>: Sets {
-    /// Each cell moved `steps` places along its direction.
-    fn forward(self, stride: u32, steps: u32) -> Self;
-    /// Each cell moved `steps` places against its direction.
-    fn back(self, stride: u32, steps: u32) -> Self;
+    /// Each direction's cells shifted up by its own number of bits.
+    fn left(self, by: [u32; LANES]) -> Self;
+    fn right(self, by: [u32; LANES]) -> Self;
     /// Without the cells for lines that go up.
     fn sideways(self) -> Self;
     /// The cells that are in any direction.
     fn union(self) -> S;
+
+    /// Each cell moved `steps` places along its direction.
+    #[inline(always)]
+    fn forward(self, stride: u32, steps: u32) -> Self {
+        self.left(distances(stride, steps))
+    }
+
+    /// Each cell moved `steps` places against its direction.
+    #[inline(always)]
+    fn back(self, stride: u32, steps: u32) -> Self {
+        self.right(distances(stride, steps))
+    }
 }
 
 /// Four single sets.

@@ -1,6 +1,6 @@
 //! Lanes as a plain array.
 
-use super::lanes::{distances, operators};
+use super::lanes::operators;
 use super::{Bits, Cpu, Directions, Instructions, LANES, Lanes, Sets};
 
 /// Plain integer instructions.
@@ -78,13 +78,13 @@ impl<S: Sets> Sets for Array<S> {
 
 impl<S: Sets> Directions<S> for Array<S> {
     #[inline(always)]
-    fn forward(self, stride: u32, steps: u32) -> Self {
-        each_lane!(i => self.0[i] << distances(stride, steps)[i])
+    fn left(self, by: [u32; LANES]) -> Self {
+        each_lane!(i => self.0[i] << by[i])
     }
 
     #[inline(always)]
-    fn back(self, stride: u32, steps: u32) -> Self {
-        each_lane!(i => self.0[i] >> distances(stride, steps)[i])
+    fn right(self, by: [u32; LANES]) -> Self {
+        each_lane!(i => self.0[i] >> by[i])
     }
 
     #[inline(always)]
