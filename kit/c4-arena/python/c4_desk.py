@@ -49,7 +49,7 @@ def spell(choice: object) -> str:
             return str(operator.index(choice) + 1)
         except TypeError:
             pass
-    return "?" + "_".join(repr(choice)[:60].split())
+    return "?" + "\u2423".join(repr(choice)[:60].split())
 
 
 def print_exception(error: BaseException) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +13,8 @@ import c4_desk
 from c4_boards import Caller
 
 LETTERS = {f"move {number}": letter for number, letter in enumerate("123456789a", 1)}
+
+warned: set[tuple[str, str]] = set()
 
 
 class Overrun(BaseException):
@@ -46,6 +49,15 @@ def answer_of(caller: Caller, moves: str, limit: float) -> str:
     return answer
 
 
+def warn_once(loser: Caller, ruling: str, size: str, moves: str) -> None:
+    """A script may print only totals, which would hide that its games were forfeited."""
+    name, cause = getattr(loser.function, "__name__", "a function"), ruling.split("forfeits ", 1)[1]
+    if (name, cause.split(":")[0]) not in warned:
+        warned.add((name, cause.split(":")[0]))
+        place = f"on {size} after the moves {moves or '-'}"
+        print(f"warning: {name} forfeits {cause} {place}; repeats are not shown", file=sys.stderr)
+
+
 def play(
     callers: tuple[Caller, Caller],
     size: str,
@@ -75,6 +87,8 @@ def play(
             if watch and after != moves:
                 watch(after)
             moves = after
+            if "forfeits" in reason:
+                warn_once(callers[len(moves) & 1], " ".join(reason), size, moves)
             if reason:
                 return Ending(None if ruling == "-" else int(ruling), moves, " ".join(reason))
     finally:

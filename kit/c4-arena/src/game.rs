@@ -27,6 +27,14 @@ impl Played {
     pub fn winning_seat(&self) -> Option<usize> {
         self.ending.winner.map(|side| (self.opener + side as usize) % 2)
     }
+
+    /// The command that goes through this game.
+    pub fn review_command(&self) -> String {
+        match self.game.position().size() {
+            Size::STANDARD => format!("c4 review {}", self.game),
+            size => format!("c4 review --size {size} {}", self.game),
+        }
+    }
 }
 
 /// One game on 7x6 with a second a move. A coin decides who opens. `None` if a person leaves.

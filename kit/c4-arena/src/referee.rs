@@ -166,13 +166,13 @@ impl Referee {
 }
 
 impl Answer {
-    /// The word after `move` in the bot protocol. Our Python host puts `?` before a non-integer.
+    /// The word after `move` in the bot protocol. Our Python host puts `?` before a non-integer, and U+2423 for its spaces.
     pub(crate) fn from_word(word: &str) -> Self {
         match word.parse::<i64>() {
             Ok(number) => Self::Column(number.saturating_sub(1)),
             Err(_) => Self::NotAnInteger(c4_sandbox::printable(&format!(
                 "{:.60}",
-                word.trim_start_matches('?')
+                word.trim_start_matches('?').replace('\u{2423}', " ")
             ))),
         }
     }

@@ -14,9 +14,14 @@
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const [player, choice, board, step, caption] = ["player", "game", "board", "step", "caption"].map(
-  element,
-);
+const [player, lost, choice, board, step, caption] = [
+  "player",
+  "lost",
+  "game",
+  "board",
+  "step",
+  "caption",
+].map(element);
 /** @type {Replay[]} */
 const games = JSON.parse(element("games").textContent ?? "[]");
 
@@ -53,18 +58,25 @@ function open() {
 }
 
 function list() {
+  lost.disabled = !player.value;
   const wanted = [...games.entries()].filter(
-    ([, game]) => !player.value || game.names.includes(player.value),
+    ([, game]) =>
+      !player.value ||
+      (lost.checked
+        ? game.winner !== null && game.names[1 - game.winner] === player.value
+        : game.names.includes(player.value)),
   );
   choice.replaceChildren(
     ...wanted.map(
-      ([index, game]) => new Option(`${game.names.join(" v ")}: ${result(game)}`, String(index)),
+      ([index, game]) =>
+        new Option(`${index + 1}. ${game.names.join(" v ")}: ${result(game)}`, String(index)),
     ),
   );
   open();
 }
 
 player.addEventListener("change", list);
+lost.addEventListener("change", list);
 choice.addEventListener("change", open);
 step.addEventListener("input", draw);
 list();

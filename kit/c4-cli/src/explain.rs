@@ -1,10 +1,12 @@
 //! `c4 analyze` and `c4 review`.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use anyhow::anyhow;
 use c4_engine::{Limit, Solver, Verdict};
 use c4_rules::{Game, Outcome, Side};
 
@@ -28,7 +30,13 @@ pub struct Args {
 impl Args {
     /// Reads the game, and thinks about it with progress shown, until time is up or Ctrl-C.
     fn think<T>(&self, think: impl Fn(&Solver, &Game, &Limit) -> T) -> anyhow::Result<(Game, T)> {
-        let game = Game::parse(self.solver.size, &self.moves.join(" "))?;
+        let (size, moves) = (self.solver.size, self.moves.join(" "));
+        let game = Game::parse(size, &moves).map_err(|error| match error {
+            _ if Path::new(&moves).is_file() => {
+                anyhow!("{moves} is a file; give one game's moves, or use `c4 report` on a log")
+            }
+            error => anyhow!("{error} (on {size}; --size names another board)"),
+        })?;
         let solver = self.solver.solver()?;
         let limit = Limit::time(self.time).or_flag(terminal::interruption()?);
         let most = flags::limit(self.time).map(humantime::format_duration);

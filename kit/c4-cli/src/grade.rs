@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anstream::eprintln;
 use anyhow::Context;
 use c4_course::{Class, Grade, Grader, OUTPUT_FOLDER, Options, summary};
 

@@ -17,6 +17,7 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anstream::eprintln;
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// A Connect Four course kit.

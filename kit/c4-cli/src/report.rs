@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anstream::eprintln;
 use anyhow::{Context, bail};
 use c4_arena::{Report, Results};
 
@@ -15,7 +16,7 @@ use crate::flags::{self, WrongCall};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  c4 report tournament-*.jsonl --html report.html")]
 pub struct Args {
-    /// Game logs. A game that stands in several is counted once
+    /// Game logs. A game that stands in several is counted once; players go by name
     #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
 
@@ -27,8 +28,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
 
-    /// How long to spend on measuring accuracy against perfect play [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    /// How long to spend on measuring accuracy against perfect play, in 7x6 games [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
     review_time: Option<Duration>,
 }
 

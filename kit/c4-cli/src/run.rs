@@ -5,7 +5,14 @@ use std::process::ExitCode;
 
 /// Run a Python script that calls run_game, fourinarow or fiar_test_runner
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  c4 run game_master.py")]
+#[command(after_help = "\
+Example:
+  c4 run game.py
+
+where game.py is, for instance:
+  from run_game import run_game
+  from strategies.methodical import fill_left_right, fill_right_left
+  run_game('left', 'right', fill_left_right, fill_right_left)")]
 pub struct Args {
     /// The Python to use [default: that of the active virtual environment, or python3]
     #[arg(long, value_name = "PATH")]
@@ -15,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "SCRIPT.py")]
     script: String,
 
-    /// The script's own arguments
+    /// The script's own arguments; put `--` before any that `c4 run` has too
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     arguments: Vec<String>,
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use c4_arena::Entrant;
+use c4_arena::{Entrant, Hosting};
 use c4_rules::Size;
 use c4_server::{Agent, Config, Event, Opponent, Rules, Server};
 
@@ -68,7 +68,7 @@ pub struct AgentArgs {
     #[arg(long, value_name = "TIME", default_value = "none", value_parser = flags::time_limit)]
     move_time: Duration,
 
-    /// Draw the board before each of the player's moves
+    /// Draw the board before each of the player's moves, and pass on what a bot prints
     #[arg(long)]
     show: bool,
 
@@ -92,7 +92,7 @@ pub fn serve(args: ServeArgs) -> anyhow::Result<ExitCode> {
 
 pub fn agent(args: &AgentArgs) -> anyhow::Result<ExitCode> {
     let entrant: Entrant = args.player.parse()?;
-    let mut player = entrant.start(&args.bots.hosting())?;
+    let mut player = entrant.start(&Hosting { echoes: args.show, ..args.bots.hosting() })?;
     let is_shown = args.show || entrant.is_human();
     let agent = Agent {
         server: args.server.clone(),
@@ -101,19 +101,23 @@ pub fn agent(args: &AgentArgs) -> anyhow::Result<ExitCode> {
         games: args.games,
         retry_time: Duration::from_secs(60),
     };
-    let mut out = anstream::stdout();
+    let (mut out, mut own_seat) = (anstream::stdout(), 1);
     agent.run(player.as_mut(), |event| {
         // Nobody needs to be reading for the games to go on.
         _ = match event {
-            Event::Seated(seat) => writeln!(
-                out,
-                "{} is player {seat}. Play starts when both seats are taken.",
-                agent.name
-            ),
+            Event::Seated(seat) => {
+                own_seat = seat;
+                writeln!(
+                    out,
+                    "{} is player {seat}. Play starts when both seats are taken.",
+                    agent.name
+                )
+            }
             Event::Board(game) if is_shown => writeln!(out, "\n{:#}\n", game.picture()),
             Event::Board(_) => Ok(()),
             Event::GameOver(message, [one, two]) => {
-                writeln!(out, "{message} The score is {one} to {two}.")
+                let name = &agent.name;
+                writeln!(out, "{message} The score is {one} to {two}; {name} is player {own_seat}.")
             }
             Event::Trouble(text) => writeln!(std::io::stderr(), "warning: {text}"),
         };

@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
+use anstream::eprintln;
 use c4_arena::{Observer, Record, Referee};
-use c4_rules::{Game, Side, Size};
+use c4_rules::{Game, Side};
 use indicatif::ProgressBar;
 
 use crate::terminal;
@@ -96,13 +97,8 @@ impl Observer for Watcher {
                 .ending
                 .winner
                 .map_or("A draw".to_owned(), |side| format!("{} wins", names[side as usize]));
-            let (game, size) = (&played.game, played.game.position().size());
-            let size =
-                if size == Size::STANDARD { String::new() } else { format!("--size {size} ") };
-            self.say(format_args!(
-                "{result}: {}.\nTo go through it: c4 review {size}{game}\n",
-                played.ending.reason
-            ));
+            let (reason, command) = (played.ending.reason, played.review_command());
+            self.say(format_args!("{result}: {reason}.\nTo go through it: {command}\n"));
         }
     }
 

@@ -1,10 +1,11 @@
 //! All the rooms, and what they share.
 
 use std::collections::{BTreeMap, HashMap};
+use std::io::{Write, stderr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use c4_arena::{Log, Record};
+use c4_arena::{Log, Origin, Played, Record};
 use serde_json::Value;
 
 use crate::opponents::Opponents;
@@ -17,18 +18,18 @@ pub(crate) const DEFAULT_ROOM: &str = "default";
 pub(crate) struct Services {
     pub pause: Duration,
     pub opponents: Opponents,
-    log: Option<Mutex<Log>>,
+    /// With the id of its next game, by which a report counts each game once.
+    log: Option<Mutex<(Log, Origin)>>,
 }
 
 impl Services {
-    pub fn log(&self, record: &Record) {
-        if let Some(Err(error)) = self
-            .log
-            .as_ref()
-            .map(|log| log.lock().unwrap_or_else(PoisonError::into_inner).append(record))
-        {
-            eprintln!("error: a game could not be logged: {error}");
+    pub fn log(&self, names: [&str; 2], played: &Played) {
+        let Some(log) = &self.log else { return };
+        let (log, origin) = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Err(error) = log.append(&Record { names, played, origin: Some(*origin) }) {
+            _ = writeln!(stderr(), "error: a game could not be logged: {error}");
         }
+        origin.game += 1;
     }
 }
 
@@ -40,8 +41,9 @@ pub(crate) struct Lobby {
 
 impl Lobby {
     pub fn new(usual: Rules, pause: Duration, log: Option<Log>) -> Self {
-        let services =
-            Arc::new(Services { pause, opponents: Opponents::new(), log: log.map(Mutex::new) });
+        let log =
+            log.map(|log| Mutex::new((log, Origin { run: rand::random(), seed: 0, game: 0 })));
+        let services = Arc::new(Services { pause, opponents: Opponents::new(), log });
         let default = Room::open(usual.clone(), Arc::clone(&services));
         Self { usual, services, rooms: Mutex::new([(DEFAULT_ROOM.to_owned(), default)].into()) }
     }

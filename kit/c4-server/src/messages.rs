@@ -82,6 +82,8 @@ pub(crate) struct View {
     pub current_turn: u8,
     size: String,
     moves: String,
+    /// The player who moved first.
+    opener: u8,
     /// Cells as `[row, column]`, like the board.
     winning: Vec<[usize; 2]>,
     last: Option<[usize; 2]>,
@@ -117,6 +119,7 @@ impl View {
             current_turn: number(position.turn()),
             size: position.size().to_string(),
             moves: game.to_string(),
+            opener: number(Side::First),
             winning: position
                 .winning_cells()
                 .into_iter()

@@ -89,7 +89,10 @@ pub(crate) async fn respond(
             Json(app.lobby.history(query.get("room").map_or(DEFAULT_ROOM, String::as_str)))
                 .into_response()
         }
-        ("/api/position", _) => game(&query).map(|game| Json(View::new(&game, 0))).into_response(),
+        ("/api/position", _) => {
+            let opener = usize::from(query.get("opener").is_some_and(|player| player == "2"));
+            game(&query).map(|game| Json(View::new(&game, opener))).into_response()
+        }
         ("/api/analysis", _) => ask(analysis::analysis).await.into_response(),
         ("/api/review", _) => ask(analysis::review).await.into_response(),
         (path, _) => file(path),

@@ -24,29 +24,29 @@ function result({ moves }, column) {
   return make(
     "div",
     { className, role: "listitem", ariaLabel: `Column ${column + 1}: ${words}` },
-    words.replace(" (estimate)", "*"),
+    words.replace(" (estimate)", "*").replace(" in ", "\nin "),
   );
 }
 
-/** @param {Review} review @param {(ply: number) => void} retry */
-function reviewed(review, retry) {
+/** @param {Review} review @param {string[]} colours in order of play @param {(ply: number) => void} retry */
+function reviewed(review, colours, retry) {
   const mistakes = [...review.moves.entries()].filter(([, move]) => move.is_mistake);
   const items = mistakes.map(([ply, { column, before, better }]) =>
     make(
       "li",
       {},
-      `Move ${ply + 1}: ${COLOURS[(ply % 2) + 1]} plays ${column + 1} and gives up a ${before}. `,
+      `Move ${ply + 1}: ${colours[ply % 2]} plays ${column + 1} and gives up a ${before}. `,
       make(
         "details",
         {},
-        make("summary", { className: "quiet" }, "Better move"),
+        make("summary", {}, "Show a better move"),
         better === null ? "Not found in time." : `Column ${better + 1}.`,
       ),
       button(`Retry move ${ply + 1}`, () => retry(ply)),
     ),
   );
   const accuracy = review.accuracy.map(
-    (percent, side) => `${COLOURS[side + 1]} ${percent === null ? "–" : `${Math.round(percent)}%`}`,
+    (percent, side) => `${colours[side]} ${percent === null ? "–" : `${Math.round(percent)}%`}`,
   );
   const note = review.is_exact ? "" : " Some moves were not solved in time.";
   return [
@@ -60,6 +60,8 @@ function reviewed(review, retry) {
 /** @type {import("./common.js").Section} */
 export function analyse(parameters, signal) {
   const size = parameters.get("size") ?? "7x6";
+  const opener = parameters.get("opener") === "2" ? "2" : "1";
+  const colours = opener === "1" ? [COLOURS[1], COLOURS[2]] : [COLOURS[2], COLOURS[1]];
   let moves = (parameters.get("moves") ?? "")
     .replaceAll(/[-\s,]/g, "")
     .replaceAll("10", "a")
@@ -94,17 +96,27 @@ export function analyse(parameters, signal) {
     "change",
     () => (location.hash = address("analyse", { size: picker.value })),
   );
+  const typed = make("input", { placeholder: "4453", autocomplete: "off" });
+  typed.addEventListener(
+    "change",
+    () => (location.hash = address("analyse", { size, moves: typed.value })),
+  );
   onKey(signal, (key) => ({ ArrowLeft: undo, ArrowRight: redo })[key]?.click());
 
   async function show() {
     step.abort();
     step = new AbortController();
     const current = AbortSignal.any([signal, step.signal]);
-    const position = { size, moves: moves.slice(0, ply) };
+    const position = { size, moves: moves.slice(0, ply), opener };
     history.replaceState(
       null,
       "",
-      address("analyse", { size, moves, ...(ply < moves.length && { ply: String(ply) }) }),
+      address("analyse", {
+        size,
+        moves,
+        ...(opener === "2" && { opener }),
+        ...(ply < moves.length && { ply: String(ply) }),
+      }),
     );
     start.disabled = undo.disabled = ply === 0;
     end.disabled = redo.disabled = ply === moves.length;
@@ -149,7 +161,7 @@ export function analyse(parameters, signal) {
       AbortSignal.any([signal, reviewing.signal]),
     );
     review.replaceChildren(
-      ...reviewed(answer, (mistake) => {
+      ...reviewed(answer, colours, (mistake) => {
         moves = game;
         go(mistake);
         status.scrollIntoView({ block: "nearest" });
@@ -177,6 +189,7 @@ export function analyse(parameters, signal) {
       card(
         "Position",
         make("label", {}, "Board", picker),
+        make("label", {}, "Load a game's moves", typed),
         played,
         line,
         quiet("Number keys play; ← and → undo and redo."),

@@ -8,6 +8,7 @@
  * @property {number} current_turn
  * @property {string} size
  * @property {string} moves
+ * @property {number} opener the player who moved first
  * @property {number[][]} winning cells as [row, column]
  * @property {number[] | null} last
  */

@@ -9,7 +9,7 @@ import { roomList } from "./lobby.js";
  *   type: "update", scores: import("./common.js").Scores, names: (string | null)[], p1_connected: boolean,
  *   p2_connected: boolean, game_over: string | null, is_playing: boolean, reason: string | null, games_played: number }} Update
  * @typedef {Update | { type: "setup", player_id: number } | { type: "error", message: string }} Message
- * @typedef {{ names: string[], size: string, moves: string, winner: string | null, reason: string }} PastGame
+ * @typedef {{ names: string[], size: string, moves: string, opener: number, winner: string | null, reason: string }} PastGame
  */
 
 /**
@@ -86,10 +86,10 @@ function describe(update, me) {
 }
 
 /** @param {PastGame} game */
-function pastGame({ names, size, moves, winner, reason }) {
+function pastGame({ names, size, moves, opener, winner, reason }) {
   const link = make(
     "a",
-    { href: address("analyse", { size, moves, ply: "0", replay: "1" }) },
+    { href: address("analyse", { size, moves, opener: String(opener), ply: "0", replay: "1" }) },
     names.join(" v "),
   );
   return make("li", {}, link, quiet(winner === null ? "Draw" : `${winner} won: ${reason}`));
@@ -142,7 +142,8 @@ export function liveRoom(parameters, signal, isPlayer) {
     players.replaceChildren(playerCard(message, 1), playerCard(message, 2));
     status.textContent = describe(message, me);
     board.show(message, message.is_playing && message.current_turn === me);
-    analyse.href = address("analyse", { size: message.size, moves: message.moves });
+    const { size, moves, opener } = message;
+    analyse.href = address("analyse", { size, moves, opener: String(opener) });
     again.hidden = !isPlayer || !message.game_over;
     invitation.hidden = message.names.every(Boolean);
     if (gamesListed !== message.games_played) {

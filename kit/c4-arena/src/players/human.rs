@@ -45,6 +45,10 @@ impl Human {
                         Engine::new(None, 0).choose(position, &Limit::time(Duration::from_secs(1)));
                     writeln!(out, "Hint: try column {}.", column.unwrap_or(0) + 1)?;
                 }
+                ("u" | "undo", _) => writeln!(
+                    out,
+                    "A refereed game has no undo. Afterwards, `c4 review` shows the better moves."
+                )?,
                 (_, Some(column)) => match position.after(column) {
                     Ok(_) => return Ok(Answer::Column(column as i64)),
                     Err(rule) => writeln!(out, "Not there: {rule}.")?,

@@ -1,5 +1,6 @@
 //! A program that speaks the bot protocol.
 
+use std::io::{Write, stderr};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -172,6 +173,11 @@ impl Player for Program {
         };
         let (answer, used) = running.wait_for(time.unwrap_or(PATIENCE), understand);
         self.used = used;
+        if self.hosting.echoes && answer.is_ok() {
+            for line in running.process.take_log().lines() {
+                _ = writeln!(stderr(), "> {line}");
+            }
+        }
         answer.unwrap_or_else(|failure| failure)
     }
 

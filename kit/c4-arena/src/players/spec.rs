@@ -25,6 +25,8 @@ pub struct Hosting {
     pub confined: bool,
     /// Whether the move time applies to people too.
     pub times_people: bool,
+    /// Whether what a bot prints is passed on to standard error, after each of its moves.
+    pub echoes: bool,
 }
 
 impl Default for Hosting {
@@ -35,6 +37,7 @@ impl Default for Hosting {
             start_time: Duration::from_secs(30),
             confined: false,
             times_people: false,
+            echoes: false,
         }
     }
 }
@@ -166,8 +169,12 @@ fn parse(text: &str) -> Result<Spec, String> {
             })
         }
         _ if text.contains(".py") && !Path::new(text).exists() => {
-            return Err("there is no such file; to name a function, write strategy:FILE:FUNCTION"
-                .to_owned());
+            let advice = if rest.is_some() {
+                "to name a function, write strategy:FILE:FUNCTION"
+            } else {
+                "check its path"
+            };
+            return Err(format!("there is no such file; {advice}"));
         }
         _ => super::folder::spec_of_file(Path::new(text)).ok_or(
             "use human, random, left, right, streaks:N, engine, engine:N, cmd:COMMAND, \

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anstream::eprintln;
 use c4_arena::{Contest, Entrant, Format, Hosting, Report, Results, Series, entrants};
 use c4_rules::{Size, SizeError};
 
@@ -18,7 +19,7 @@ pub const PLAYERS: &str = "\
 Players (NAME=SPEC gives one a name):
   human, random, left, right     a person; any open column; the leftmost; the rightmost
   engine, engine:1 to engine:9   full strength; weaker levels
-  streaks:N                      minimax to depth N, counting discs in a row
+  streaks:N                      minimax over N + 1 plies, counting discs in a row
   cmd:COMMAND                    any program that speaks the bot protocol
   strategy:FILE[:FUNCTION]       Python f(board, player_number)
   fiar:FILE[:FUNCTION]           Python f(boardGrid, colour[, isNewGame])
@@ -37,11 +38,11 @@ struct Shared {
     #[arg(long, value_name = "WxH", default_value = "7x6", value_parser = sizes)]
     size: Sizes,
 
-    /// The time for each move; `none` or 0 for no limit [default: 1s, and none for a person]
+    /// The time for each move, such as 500ms or 2s; `none` or 0 for no limit [default: 1s, and none for a person]
     #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
     move_time: Option<Duration>,
 
-    /// Repeat a run's openings and dice
+    /// Repeat a run's openings, dice, and who opens [default: 1 in a tournament, else random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -49,7 +50,7 @@ struct Shared {
     #[arg(long)]
     empty_board: bool,
 
-    /// Draw the board after each move
+    /// Draw the board after each move, and pass on what bots print
     #[arg(long)]
     show: bool,
 
@@ -65,8 +66,8 @@ struct Shared {
     #[arg(long, alias = "threads", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
     jobs: Option<u16>,
 
-    /// How long to spend on measuring accuracy against perfect play [default: 2s in a tournament, else 0]
-    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    /// How long to spend on measuring accuracy against perfect play, in 7x6 games [default: 2s in a tournament, else 0]
+    #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
     review_time: Option<Duration>,
 
     /// Keep bots from the network, other programs, and writing outside $TMPDIR [default in a tournament]
@@ -102,8 +103,12 @@ impl Shared {
             move_time: flags::limit(self.move_time.unwrap_or(Duration::from_secs(1))),
             openings: !self.empty_board && !entrants.iter().any(Entrant::is_human),
         };
-        let hosting =
-            Hosting { confined, times_people: self.move_time.is_some(), ..self.bots.hosting() };
+        let hosting = Hosting {
+            confined,
+            times_people: self.move_time.is_some(),
+            echoes: self.show || self.pause.is_some(),
+            ..self.bots.hosting()
+        };
         let jobs = if is_shown { 1 } else { flags::jobs(self.jobs) };
         Ok(Contest {
             entrants,
@@ -137,6 +142,7 @@ impl Shared {
             write!(stdout(), "{}", Report::new(&results, review_time))?;
         }
         match (log, is_interrupted) {
+            (_, false) if results.games() == 0 => {}
             (Some(log), false) => eprintln!(
                 "\nThe games are in {0}. For a page: c4 report {0} --html report.html",
                 log.display()

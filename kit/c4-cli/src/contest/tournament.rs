@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use anstream::eprintln;
 use c4_arena::Format;
 
 use super::{PLAYERS, Shared, pair};

@@ -87,10 +87,17 @@ def play(page, friend, site):
     for player in (page, friend):
         player.get_by_role("button", name="Play again").click()
     expect(friend.get_by_role("status")).to_have_text("Your move.")
+    # Yellow opens this game, and Analyse keeps the colours.
+    friend.keyboard.press("4")
+    expect(page.locator(".board .disc.p2")).to_have_count(1)
+    friend.goto(site + page.locator("a.button", has_text="Analyse").get_attribute("href"))
+    expect(friend.get_by_role("status")).to_have_text("Red to move.")
 
 
 def analyse(page, site):
-    page.goto(f"{site}/#analyse?moves=4455")
+    page.goto(f"{site}/#analyse")
+    page.get_by_label("Load a game").fill("4 4 5 5")
+    page.keyboard.press("Enter")
     expect(page.get_by_label("Column 3: wins in 2")).to_be_visible()
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(re.compile("moves=4455&ply=3"))

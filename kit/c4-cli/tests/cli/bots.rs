@@ -44,6 +44,15 @@ fn a_protocol_bot_plays_and_may_print_what_it_likes() {
 }
 
 #[test]
+fn a_bot_author_is_shown_its_output_and_a_lost_game() {
+    let bot = "ada=cmd:sh -c 'echo ready; while read word _; do [ $word = go ] && echo hmm && echo move 4; done'";
+    let errors = |flags| c4(flags).arg(bot).assert().success().get_output().stderr.clone();
+    assert!(errors("match left --show").starts_with(b"> hmm\n") && errors("match left").is_empty());
+    let output = printed(c4("match left --games 2 --empty-board").arg(bot));
+    assert!(output.contains("A game that ada lost, as o: c4 review 1414141\n"), "{output}");
+}
+
+#[test]
 fn a_person_is_asked_again_and_can_leave() {
     let screen = printed(c4("match human left --seed 1").stdin("x\n9\n\n4\n4\n4\n4\n"));
     assert!(
@@ -82,6 +91,7 @@ fn each_fault_is_named_and_the_bot_is_restarted() {
         ("return True", "illegal", "True is not an integer"),
         ("return 3.0", "illegal", "3.0 is not"),
         ("return '3'", "illegal", "'3' is not"),
+        ("return 3, 1", "illegal", "(3, 1) is not"),
         ("pass", "illegal", "None is not"),
         ("return 7", "illegal", "index 7 is no column"),
         ("print('last words'); return 1 // 0", "crash", "last words\n    Traceback"),
@@ -193,4 +203,16 @@ fn a_report_reads_the_contracts_line_as_people_save_it() {
         .assert()
         .code(1)
         .stderr_eq("error: log is a game log[..]\n");
+}
+
+/// Written by 0.1.0, and then cut short. A run is known by a digest, which must not change.
+#[test]
+fn a_released_versions_log_still_resumes() {
+    let line = r#"{"format":1,"size":"7x6","first":"left","second":"right","moves":"661617171","winner":"first","reason":"four","opening":4,"microseconds":[0,0],"id":"427e2d6d447-1-0"}"#;
+    let folder = folder_with(&[("log", line)]);
+    c4("tournament left right streaks:1 --games 2 --log log --review-time 0")
+        .current_dir(folder.path())
+        .assert()
+        .success()
+        .stderr_eq("Resuming: the log has 1 of 6 games.\n...");
 }

@@ -58,7 +58,12 @@ assert game['winner'] == 'R' and game['moveSequence'] == [0, 1] * 3 + [0] and ga
 runAgainstRandom(lambda grid, colour: -1, numGames=10)
 ";
     let folder = folder_with(&[("bot.py", script)]);
-    assert!(printed(c4("run bot.py").current_dir(folder.path())).contains("Losses: 10"));
+    c4("run bot.py")
+        .current_dir(folder.path())
+        .assert()
+        .success()
+        .stdout_eq("Wins: 0 (0.0%)\nLosses: 10 (100.0%)\nDraws: 0 (0.0%)\n")
+        .stderr_eq("warning: <lambda> forfeits (illegal move: index -1 is no column[..]\n");
 }
 
 #[test]

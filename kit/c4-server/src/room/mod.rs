@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::Utf8Bytes;
-use c4_arena::{Answer, Played, Record, Referee, Settings};
+use c4_arena::{Answer, Played, Referee, Settings};
 use c4_rules::{Game, Side};
 use seats::Seat;
 pub(crate) use seats::Ticket;
@@ -200,11 +200,7 @@ impl Room {
         self.scores.two += u64::from(played.winning_seat() == Some(1));
         let names = Side::BOTH
             .map(|side| self.names()[self.referee.seat_of(side)].unwrap_or_default().to_owned());
-        self.services.log(&Record {
-            names: names.each_ref().map(String::as_str),
-            played: &played,
-            origin: None,
-        });
+        self.services.log(names.each_ref().map(String::as_str), &played);
         self.history.truncate(limits::KEPT_GAMES - 1);
         self.history.push_front((names, played));
         self.games_played += 1;

@@ -59,9 +59,9 @@ impl Room {
 
     /// The latest games, newest first. Names are those of the first and the second player.
     pub fn history(&self) -> Value {
-        let game = |(names, Played { game, ending, .. }): &([String; 2], Played)| {
+        let game = |(names, Played { game, ending, opener, .. }): &([String; 2], Played)| {
             let winner = ending.winner.map(|side| &names[side as usize]);
-            json!({"names": names, "size": game.position().size().to_string(), "moves": game.to_string(), "winner": winner, "reason": ending.reason.to_string()})
+            json!({"names": names, "size": game.position().size().to_string(), "moves": game.to_string(), "opener": opener + 1, "winner": winner, "reason": ending.reason.to_string()})
         };
         self.history.iter().map(game).collect()
     }

@@ -2,15 +2,37 @@
 
 use std::fmt::{self, Write};
 
+use c4_rules::Side;
 use comfy_table::{CellAlignment, Table, presets};
 
 use super::{HEADINGS, Report, Row};
-use crate::Reason;
+use crate::{Played, Reason};
 
 /// Text has a cross table and typical mistakes for up to this many players.
 const DETAILED_IN_TEXT: usize = 12;
 
 impl Report<'_> {
+    /// For each player, a game to learn from.
+    fn write_losses(&self, f: &mut impl Write) -> fmt::Result {
+        let mut gap = "\n";
+        for row in &self.rows {
+            let lost = self.results.kept.iter().find(|(players, Played { ending, .. })| {
+                let loser = ending.winner.map(|side| players[side.other() as usize]);
+                ending.reason == Reason::Four && loser == Some(row.player)
+            });
+            if let Some((players, played)) = lost {
+                let letter = Side::BOTH[usize::from(players[1] == row.player)].letter();
+                let (name, command) = (row.name, played.review_command());
+                writeln!(
+                    f,
+                    "{}A game that {name} lost, as {letter}: {command}",
+                    std::mem::take(&mut gap)
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn write_forfeits(&self, f: &mut impl Write) -> fmt::Result {
         for row in &self.rows {
             for (reason, (count, first)) in Reason::FORFEITS.iter().zip(&row.career.forfeits) {
@@ -86,6 +108,9 @@ impl fmt::Display for Report<'_> {
                     writeln!(f, "  {}: {mistake}", row.name)?;
                 }
             }
+        }
+        if self.rows.len() == 2 && self.results.games() > 1 {
+            self.write_losses(f)?;
         }
         self.write_forfeits(f)
     }
