@@ -104,7 +104,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(folder) = output.as_ref().map(|folder| folder.display()) {
         eprintln!("\nThe gradebook and each student's feedback are in {folder}.");
         if args.bots {
-            eprintln!("For the class tournament: c4 tournament {folder}/bots --move-time 50ms");
+            let format = if grades.len() > 30 { " --format swiss" } else { "" };
+            eprintln!(
+                "For the class tournament: c4 tournament {folder}/bots --move-time 50ms{format}"
+            );
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -113,7 +116,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn table(grades: &[Grade]) -> String {
     let width = grades.iter().map(|grade| grade.name.chars().count()).fold(4, usize::max);
     let row = |name: &str, score: &str, tasks: String, remarks: &str| {
-        format!("{name:width$}  {score:>5} {tasks}  {remarks:.100}").trim_end().to_owned() + "\n"
+        let more = if remarks.chars().count() > 100 { "..." } else { "" };
+        format!("{name:width$}  {score:>5} {tasks}  {remarks:.100}{more}").trim_end().to_owned()
+            + "\n"
     };
     let numbers = (1..=grades.first().map_or(0, |grade| grade.tasks().count()))
         .map(|number| format!("{:>4}", format!("T{number}")));

@@ -35,6 +35,15 @@ pub fn entrants(arguments: &[String]) -> Result<Vec<Entrant>, Error> {
 }
 
 fn in_folder(folder: &Path) -> Result<Vec<Entrant>, Error> {
+    // One student's folder, as the grader keeps it.
+    if let Some(spec) =
+        spec_of_file(&folder.join("bot")).filter(|_| folder.join("c4-play").is_file())
+    {
+        return Ok(vec![Entrant::new(
+            &folder.file_name().unwrap_or_default().to_string_lossy(),
+            spec,
+        )]);
+    }
     let mut entrants = Vec::new();
     for path in listing(folder)? {
         if !path.is_dir() {

@@ -91,18 +91,20 @@ impl Running {
         })?;
         let mut running =
             Self { process, is_resting: false, unsent: String::new(), _scratch: scratch };
-        let problem =
-            match running.wait_for(hosting.start_time, |line| (line == "ready").then_some(())).0 {
-                Ok(()) => return Ok(running),
-                Err(Answer::Crashed(how)) => match running.process.take_log() {
-                    log if log.is_empty() => format!("{how} before it was ready"),
-                    log => log,
-                },
-                Err(_) => format!(
-                    "it did not print `ready` within {:?}; see --start-time",
-                    hosting.start_time
-                ),
-            };
+        let problem = match running
+            .wait_for(hosting.start_time, |line| (line == "ready").then_some(()))
+            .0
+        {
+            Ok(()) => return Ok(running),
+            Err(Answer::Crashed(how)) => match running.process.take_log() {
+                log if log.is_empty() => format!("{how} before it was ready"),
+                log => log,
+            },
+            Err(_) => format!(
+                "it did not print `ready` within {:?}; it may need a flag, as in 'cmd:c4-play --bot', or more --start-time",
+                hosting.start_time
+            ),
+        };
         Err(format!("{problem}\n{}", running.process.take_log()).trim_end().to_owned())
     }
 

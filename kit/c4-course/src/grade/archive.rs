@@ -64,14 +64,15 @@ pub(super) fn unpack(zip: &Path, folder: &Path, mut budget: u64) -> io::Result<(
                 "the zip has the unsafe path {name:?}; make it again from your folder"
             )));
         }
-        let is_skipped = name.ends_with('/')
-            || entry.is_symlink()
-            || name.split('/').any(|part| part != "." && is_litter(part));
+        // A student's folder counts even if nothing in it does.
+        let parts: Vec<&str> = name.split('/').collect();
+        let litter = parts.iter().position(|&part| part != "." && is_litter(part));
+        fs::create_dir_all(folder.join(parts[..litter.unwrap_or(parts.len() - 1)].join("/")))?;
+        let is_skipped = name.ends_with('/') || entry.is_symlink() || litter.is_some();
         if is_skipped || !is_wanted(path, entry.size())? {
             continue;
         }
         let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
         // A zip can lie about sizes, so count what really comes out.
         let written = io::copy(&mut entry.by_ref().take(budget + 1), &mut File::create(path)?)?;
         budget = budget.checked_sub(written).ok_or_else(|| too_large(zip))?;

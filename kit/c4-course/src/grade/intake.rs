@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use c4_sandbox::Scratch;
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::archive::{has_ending, is_litter, read_tree, unpack};
@@ -61,13 +62,15 @@ impl Class {
 
     pub(super) fn find(paths: &[PathBuf], student_files: &[PathBuf]) -> Result<Self, Error> {
         let mut class = Self::default();
-        let mut loose = Vec::new();
+        let (mut loose, mut uploads) = (Vec::new(), Vec::new());
         for path in paths {
             let text = path.to_string_lossy();
             if is_url(&text) && !path.exists() {
                 class.add_repositories(&text).map_err(|problem| Error::invalid(path, problem))?;
             } else if fs::metadata(path).at(path)?.is_dir() {
                 class.add_folder(name_of(path), path, student_files).at(path)?;
+            } else if split_canvas_name(&file_name(path)).is_some() {
+                uploads.push(path.clone());
             } else if has_ending(path, &["zip"]) {
                 let folder = Scratch::new().at(path)?;
                 match unpack(path, folder.path(), CLASS_BYTES) {
@@ -89,12 +92,12 @@ impl Class {
                 class.add_repositories(&list).map_err(|problem| Error::invalid(path, problem))?;
             }
         }
+        class.add_each(&uploads);
         if let Some((first, _)) = loose.first() {
             class.add(name_of(&first.with_file_name(".")), Source::Loose(loose));
         }
-        // The names are also those of files, which some systems do not tell apart by case.
         let names = class.submissions.iter_mut().map(|submission| &mut submission.name);
-        c4_sandbox::number_repeats(names, str::to_lowercase);
+        c4_sandbox::number_repeats(names, identity);
         Ok(class)
     }
 
@@ -138,6 +141,11 @@ impl Class {
             _ if children.iter().any(is_own) => self.add(name, Source::Tree(folder.to_owned())),
             [] => self.add(name, Source::Tree(folder.to_owned())),
             [only]
+                if has_ending(only, &["rs"]) && split_canvas_name(&file_name(only)).is_none() =>
+            {
+                self.add(name, Source::Tree(folder.to_owned()))
+            }
+            [only]
                 if only.is_dir() && children.iter().filter(|child| child.is_dir()).count() == 1 =>
             {
                 // It is taken for an extra top folder, unless either name says that it is not.
@@ -168,7 +176,13 @@ impl Class {
                 self.add(name_of(child), source_of(child));
             }
         }
-        loose.into_iter().for_each(|(student, files)| self.add(student, Source::Loose(files)));
+        for (student, files) in loose {
+            let has = |endings| files.iter().find(|(path, _)| has_ending(path, endings));
+            match has(&OTHER_ARCHIVES).filter(|_| has(&["rs", "zip"]).is_none()) {
+                Some((archive, _)) => self.add(student, source_of(archive)),
+                None => self.add(student, Source::Loose(files)),
+            }
+        }
     }
 
     fn add_repositories(&mut self, list: &str) -> Result<(), String> {
@@ -226,6 +240,11 @@ fn split_canvas_name(name: &str) -> Option<(String, String)> {
     };
     (user.parse::<u64>().is_ok() && upload.parse::<u64>().is_ok())
         .then(|| (format!("{student}_{user}"), file.to_owned()))
+}
+
+/// What two spellings of one name share. Systems differ in letter case, and in how they store accents.
+pub(super) fn identity(name: &str) -> String {
+    name.nfc().collect::<String>().to_lowercase()
 }
 
 fn letters(name: &str) -> String {

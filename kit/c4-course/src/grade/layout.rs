@@ -63,9 +63,10 @@ pub(super) fn pick(
             .and_then(|root| tree.get(&root.join(path)))
             .is_some_and(|found| lines(found) != lines(given))
         {
+            let but = if work.files.contains_key(path) { ", but for new `mod` lines" } else { "" };
+            let path = path.display();
             work.notes.push(format!(
-                "{} differs from the course's copy, which is used instead.",
-                path.display()
+                "{path} differs from the course's copy, which is used instead{but}."
             ));
         }
     }

@@ -142,7 +142,7 @@ impl fmt::Display for Grade {
             writeln!(f, "Accuracy against perfect play: {accuracy:.1}%")?;
         }
         writeln!(f, "\n{}: {} / {}", self.name, self.score, self.max_score)?;
-        match self.failures().next() {
+        match self.failures().find(|test| test.max_score > 0.0) {
             Some(_) if !self.compile_errors.is_empty() => {
                 writeln!(f, "Next: mend the compiler's errors; `cargo check` shows them.")
             }

@@ -23,7 +23,7 @@ pub(crate) use hidden::HIDDEN_POSITIONS;
 pub use intake::{Class, Submission};
 use layout::Work;
 pub use marks::{Grade, Status, TestResult};
-use records::{Record, Records};
+use records::{REPLACES, Record, Records};
 use sha2::{Digest, Sha256};
 use trial::Trial;
 use workshop::{Built, Workshop};
@@ -122,7 +122,8 @@ impl Grader {
 
     /// Grades a class, and calls `done` as each grade is known. If stopped, it returns those it has.
     pub fn grade(&self, class: &Class, done: impl Fn(&Grade) + Sync) -> Result<Vec<Grade>, Error> {
-        let (next, records) = (AtomicUsize::new(0), self.options.output.clone().map(Records));
+        let (next, records) =
+            (AtomicUsize::new(0), self.options.output.as_deref().map(Records::open));
         let grades: Vec<OnceLock<Grade>> =
             class.submissions.iter().map(|_| OnceLock::new()).collect();
         let work = || {
@@ -165,15 +166,27 @@ impl Grader {
         let picked =
             tree.and_then(|tree| layout::pick(&tree, &self.rubric.student_files, &self.handout));
         let problem = picked.as_ref().err().map(|problem| c4_sandbox::printable(problem));
-        let Work { files, notes } = picked.unwrap_or_default();
+        let Work { files, mut notes } = picked.unwrap_or_default();
         let (course, work) =
             (self.digest.clone(), digest(&files, &format!("{notes:?} {problem:?}")));
-        let has_bot = self.options.keep_bots;
-        if let Some(known) = records.and_then(|records| records.find(&submission.name))
-            && (&known.course, &known.work) == (&course, &work)
-            && (known.has_bot || !has_bot)
+        let name = records.map_or(&*submission.name, |records| records.spelling(&submission.name));
+        let (mut has_bot, mut is_same_work) = (self.options.keep_bots, false);
+        if let Some(records) = records
+            && let Some(mut known) = records.find(name)
         {
-            return Ok(Some(known.grade));
+            is_same_work = known.work == work;
+            let is_current = is_same_work && known.course == course && (known.has_bot || !has_bot);
+            // A torn zip or a failed clone must not cost a mark.
+            let stands = known.grade.problem.is_none() && problem.is_some();
+            if is_current || stands {
+                if known.note_latest(problem.as_deref().filter(|_| stands)) {
+                    records.save(&known)?;
+                }
+                return Ok(Some(known.grade));
+            } else if !is_same_work && known.grade.problem.is_none() {
+                notes.push(format!("{REPLACES} {}.", known.grade.score));
+            }
+            has_bot |= is_same_work && known.has_bot;
         }
 
         let (mut built, mut compile_errors) = (None, Vec::new());
@@ -184,8 +197,12 @@ impl Grader {
         }
         let mut accuracy = None;
         let Some(tests) = self.run_tests(built.as_ref(), &mut accuracy)? else { return Ok(None) };
+        let mut bot = built.as_ref().and_then(|built| built.programs.bot.as_deref());
+        if bot.take_if(|_| tests.iter().any(|test| trial::is_unfinished(&test.output))).is_some() {
+            notes.push("It cannot play yet, so it has no bot.".to_owned());
+        }
         let grade = Grade {
-            name: submission.name.clone(),
+            name: name.to_owned(),
             score: marks::total(tests.iter().map(|test| test.score)),
             max_score: marks::total(tests.iter().map(|test| test.max_score)),
             tests,
@@ -196,8 +213,10 @@ impl Grader {
         };
         let record = Record { course, work, grade, has_bot };
         if let Some(records) = records {
-            records
-                .save(&record, built.as_ref().and_then(|built| built.programs.bot.as_deref()))?;
+            if self.options.keep_bots || !is_same_work {
+                records.set_bot(name, bot)?;
+            }
+            records.save(&record)?;
         }
         Ok(Some(record.grade))
     }

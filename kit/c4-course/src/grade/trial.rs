@@ -19,6 +19,14 @@ use crate::rubric::{Rubric, SUITE};
 
 const MEMORY: u64 = 512 << 20;
 
+const NOT_WRITTEN: &str = "Not written yet.";
+const NEEDS_BROKEN: &str = "It needs code that does not compile.";
+
+/// Whether a test failed with this `output` because it reached code that is not there.
+pub(super) fn is_unfinished(output: &str) -> bool {
+    output.starts_with(NOT_WRITTEN) || output == NEEDS_BROKEN
+}
+
 /// Turns the suite's tests into plain functions, and adds the entry point that calls them.
 pub(super) fn add_entry_point(files: &mut Files, rubric: &Rubric) {
     for (_, bytes) in files.iter_mut().filter(|(path, _)| path.starts_with(SUITE)) {
@@ -121,7 +129,7 @@ impl Trial {
         } else if log.contains("memory allocation of") {
             format!("Out of memory: a test may use {} MB.", MEMORY >> 20)
         } else if log.contains(BROKEN) {
-            "It needs code that does not compile.".to_owned()
+            NEEDS_BROKEN.to_owned()
         } else if let Some((_, panic)) =
             last_thread.and_then(|(_, rest)| rest.split_once("panicked at "))
         {
@@ -141,7 +149,7 @@ fn explain(panic: &str) -> String {
         .unwrap_or_default()
         .trim_matches('\n');
     match message.strip_prefix("not yet implemented: ") {
-        Some(hint) => format!("Not written yet. {hint}"),
+        Some(hint) => format!("{NOT_WRITTEN} {hint}"),
         None if place.starts_with("tests") => message.to_owned(),
         None => format!("Panic at {place} {message}"),
     }

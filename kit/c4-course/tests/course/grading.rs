@@ -178,6 +178,26 @@ fn reads_submissions_as_they_really_come() {
             && fs::read_to_string(output.join("gradebook.csv")).unwrap().contains("\nBo,100,")
     );
 
+    // Uploads can be named one by one, and a folder with nothing of use in a zip still gets a row.
+    zip(&scratch.path().join("all.zip"), &vec![file("x/c4board.rs", ""), file("y/.DS_Store", "")]);
+    write(scratch.path(), &vec![file("tar_1_2_work.tar.gz", "")]);
+    let grader = Grader::new(&Course::find(&course_root()).unwrap(), Options::default()).unwrap();
+    let uploads =
+        ["c4board", "best_move"].map(|name| class.join(format!("canvas_LATE_12_34_{name}.rs")));
+    let found = grader.find(&[&uploads[..], &[scratch.path().join("all.zip")]].concat()).unwrap();
+    assert_eq!(
+        Vec::from_iter(found.submissions.iter().map(|one| &one.name)),
+        ["x", "y", "canvas_12"]
+    );
+    let packed = grade(&scratch.path().join("tar_1_2_work.tar.gz"), &output);
+    assert!(packed[0].remarks().contains("this kind of archive"));
+
+    // A torn resubmission, under another spelling of the name, leaves the mark until it is mended.
+    write(scratch.path(), &vec![file("=zoe\u{308} Ñ.zip", "PK")]);
+    let torn = &grade(&scratch.path().join("=zoe\u{308} Ñ.zip"), &output)[0];
+    assert!(torn.name == "=Zoë Ñ" && torn.score == 100.0 && torn.remarks().contains("zip again"));
+    assert!(!grade(&class.join("=Zoë Ñ"), &output)[0].remarks().contains("zip again"));
+
     // Other settings make the earlier grades outdated, but lose none. `Late 2` names no student.
     write(&scratch.path().join("Late 2/Cy"), &vec![file("notes.rs", "")]);
     let options = Options { output: Some(output.clone()), ..Options::default() };
