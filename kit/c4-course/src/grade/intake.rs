@@ -20,6 +20,8 @@ const MOODLE_MARK: &str = "_assignsubmission_";
 /// Names that are no student's.
 const CLASS_NAMES: [&str; 7] =
     ["submissions", "late", "latesubmissions", "class", "section", "students", "handins"];
+/// Files that can hold a class, and may have a date in their name that looks like Canvas's numbers.
+const MAY_BE_MANY: [&str; 4] = ["zip", "txt", "csv", "tsv"];
 const OTHER_ARCHIVES: [&str; 6] = ["7z", "rar", "tar", "gz", "tgz", "xz"];
 
 /// One student's work, not yet read.
@@ -69,7 +71,9 @@ impl Class {
                 class.add_repositories(&text).map_err(|problem| Error::invalid(path, problem))?;
             } else if fs::metadata(path).at(path)?.is_dir() {
                 class.add_folder(name_of(path), path, student_files).at(path)?;
-            } else if split_canvas_name(&file_name(path)).is_some() {
+            } else if split_canvas_name(&file_name(path)).is_some()
+                && !has_ending(path, &MAY_BE_MANY)
+            {
                 uploads.push(path.clone());
             } else if has_ending(path, &["zip"]) {
                 let folder = Scratch::new().at(path)?;

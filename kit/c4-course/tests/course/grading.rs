@@ -179,12 +179,17 @@ fn reads_submissions_as_they_really_come() {
     );
 
     // Uploads can be named one by one, and a folder with nothing of use in a zip still gets a row.
-    zip(&scratch.path().join("all.zip"), &vec![file("x/c4board.rs", ""), file("y/.DS_Store", "")]);
+    zip(
+        &scratch.path().join("all_2027_01_02.zip"),
+        &vec![file("x/c4board.rs", ""), file("y/.DS_Store", "")],
+    );
     write(scratch.path(), &vec![file("tar_1_2_work.tar.gz", "")]);
     let grader = Grader::new(&Course::find(&course_root()).unwrap(), Options::default()).unwrap();
     let uploads =
         ["c4board", "best_move"].map(|name| class.join(format!("canvas_LATE_12_34_{name}.rs")));
-    let found = grader.find(&[&uploads[..], &[scratch.path().join("all.zip")]].concat()).unwrap();
+    let found = grader
+        .find(&[&uploads[..], &[scratch.path().join("all_2027_01_02.zip")]].concat())
+        .unwrap();
     assert_eq!(
         Vec::from_iter(found.submissions.iter().map(|one| &one.name)),
         ["x", "y", "canvas_12"]
