@@ -122,7 +122,8 @@ proptest::proptest! {
 
     #[test]
     fn fuzzed_typing_never_breaks_a_game(typed in "(([0-9]|undo|hint|[hcyn]|.{0,3}) ){0,60}") {
-        let screen = play("--depth 1", &typed);
+        // Late in a game, hints are quick and the end is in reach.
+        let screen = play("--depth 1 --from 257771314744647214154617633623", &typed);
         assert!(screen.contains("your move") && !screen.contains('\x1b'), "{screen}");
     }
 }
