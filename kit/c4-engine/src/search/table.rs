@@ -150,3 +150,31 @@ impl<'a, B: Bits> Table<'a, B> {
 fn field(value: u64, index: usize) -> i32 {
     (value >> (index * FIELD_BITS)) as i32 & ((1 << FIELD_BITS) - 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Standard;
+    use crate::search::Memory;
+
+    /// Few of the positions that plain search can check are deep enough to reach this table.
+    #[test]
+    fn an_entry_answers_only_for_its_own_essence_and_attacker() {
+        let memory = Memory::small(1 << 16);
+        let table = Table::<u64>::new(memory.shared());
+        let probe = |at: Essence<u64>, horizon| {
+            table.probe(&table.locate(&Standard, &at, horizon), horizon)
+        };
+        let at = Essence { mine: 0b1, theirs: 0b10, fronts: 0b100, spare: 0b11_0000 << 8 };
+        table.store(&table.locate(&Standard, &at, 21), 21, true, 1);
+        assert_eq!(
+            [19, 21, 22, 23].map(|horizon| probe(at, horizon)),
+            [None, Some(true), None, Some(true)]
+        );
+        let [mine, theirs, fronts] =
+            [at.mine, at.theirs, at.fronts].map(|cells| Standard.mirror(cells));
+        assert_eq!(probe(Essence { mine, theirs, fronts, ..at }, 21), Some(true));
+        assert_eq!(probe(Essence { spare: 0b11_1100 << 8, ..at }, 21), None);
+        assert_eq!(probe(Essence { theirs: 0, ..at }, 21), None);
+    }
+}
