@@ -1,7 +1,7 @@
 //! The positions that accuracy is graded on. Their answers never leave this process.
 
 use crate::course::{Course, data_lines, fields, read_text};
-use crate::error::Error;
+use crate::error::{At, Error};
 
 pub(crate) const HIDDEN_POSITIONS: &str = "tests/instructor/hidden-positions.txt";
 
@@ -13,7 +13,7 @@ impl Course {
     /// The grader's own positions. A handout has none.
     pub(crate) fn hidden_positions(&self) -> Result<Hidden, Error> {
         let path = self.root.join(HIDDEN_POSITIONS);
-        if !path.exists() {
+        if !path.try_exists().at(&path)? {
             return Ok(Hidden::default());
         }
         Hidden::read(&read_text(&path)?).map_err(|problem| Error::invalid(&path, problem))
