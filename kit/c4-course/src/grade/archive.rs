@@ -13,7 +13,7 @@ use crate::course::Files;
 /// The largest source file. Any other file this large is no part of a program, and is passed over.
 const FILE_BYTES: u64 = 1 << 20;
 /// The most that one submission's files may add up to, without `target` and large files.
-pub(super) const SUBMISSION_BYTES: u64 = 64 << 20;
+const SUBMISSION_BYTES: u64 = 64 << 20;
 const ENTRIES: usize = 200_000;
 /// How many zips may be inside one another.
 const NESTING: usize = 3;

@@ -85,10 +85,7 @@ impl Class {
                 }
                 class.unpacked.push(folder);
             } else if has_ending(path, &["rs"]) {
-                loose.push((
-                    path.clone(),
-                    path.file_name().unwrap_or_default().display().to_string(),
-                ));
+                loose.push((path.clone(), file_name(path)));
             } else if has_ending(path, &OTHER_ARCHIVES) {
                 class.add(name_of(path), source_of(path));
             } else {
@@ -140,9 +137,12 @@ impl Class {
                 .flatten();
             walk.any(|entry| has_ending(entry.path(), &["rs", "zip"]))
         };
+        if children.iter().any(is_own) {
+            self.add(name, Source::Tree(folder.to_owned()));
+            return Ok(());
+        }
         let with_work: Vec<&PathBuf> = children.iter().filter(holds_work).collect();
         match with_work[..] {
-            _ if children.iter().any(is_own) => self.add(name, Source::Tree(folder.to_owned())),
             [] => self.add(name, Source::Tree(folder.to_owned())),
             [only]
                 if has_ending(only, &["rs"]) && split_canvas_name(&file_name(only)).is_none() =>

@@ -30,7 +30,7 @@ pub(super) fn pick(
     student_files: &[PathBuf],
     handout: &Files,
 ) -> Result<Work, String> {
-    let mut work = Work { files: Files::new(), notes: Vec::new() };
+    let mut work = Work::default();
     let mut root = None;
     for file in student_files {
         let Some(path) = locate(tree, file)? else {

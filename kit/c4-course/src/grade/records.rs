@@ -116,14 +116,14 @@ const LAUNCHER: &[u8] = b"#!/bin/sh\nexec \"${0%/*}/c4-play\" --bot\n";
 
 fn all(folder: &Path) -> impl Iterator<Item = Record> {
     let entries = fs::read_dir(folder.join("records")).into_iter().flatten().flatten();
-    entries.filter_map(|entry| read(&entry.path()))
+    let paths = entries.map(|entry| entry.path());
+    paths
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+        .filter_map(|path| read(&path))
 }
 
 fn read(path: &Path) -> Option<Record> {
-    serde_json::from_slice(
-        &fs::read(path).ok().filter(|_| path.extension().is_some_and(|ending| ending == "json"))?,
-    )
-    .ok()
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
 /// Replaces a file in one step, so that an interruption leaves the old one or the new.

@@ -56,8 +56,7 @@ pub(super) fn build(
             let mut places = faults.iter().filter_map(|fault| fault.place.as_ref());
             !given_up.contains(file)
                 && places.any(|(path, _)| {
-                    path.parent().is_some()
-                        && work.contains_key(path)
+                    work.contains_key(path)
                         && file.parent().is_some_and(|folder| path.starts_with(folder))
                 })
         };

@@ -86,12 +86,11 @@ impl Solver {
         let usual = if size.cells() <= Size::STANDARD.cells() { 16 << 20 } else { 128 << 20 };
         let bytes = options.memory.unwrap_or(usual).max(1 << 16);
         let memory = Memory::new(bytes).map_err(|cause| MemoryError { bytes, cause })?;
-        let free_desks = Mutex::default();
         Ok(Self {
             size,
             options,
             memory,
-            free_desks,
+            free_desks: Mutex::default(),
             weights: WEIGHTS,
             working: 0.into(),
             nodes: 0.into(),
