@@ -37,8 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "WxH", default_value = "7x6")]
     size: Size,
 
-    /// The tournament's time for each move; `none` or 0 for no limit [default: 1s, and Kaggle's own for a Kaggle bot]
-    #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
+    /// The tournament's time for each move; `none` for no limit [default: 1s, and Kaggle's own for a Kaggle bot]
+    #[arg(long, value_name = "TIME", value_parser = flags::move_time)]
     move_time: Option<Duration>,
 
     #[command(flatten)]

@@ -37,8 +37,12 @@ pub struct SolverFlags {
     #[arg(long, alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// The table's size, such as 512MB or 2GB [default: 16MB up to 42 cells, then 128MB]
+    /// The transposition table's size, such as 512MB or 2GB [default: 16MB up to 42 cells, then 128MB]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
+    table_size: Option<u64>,
+
+    /// The name that `--table-size` had in version 0.1.0. It is always refused.
+    #[arg(long, hide = true, value_name = "SIZE", value_parser = |_: &str| Err::<u64, _>("the solver's flag is now --table-size"))]
     memory: Option<u64>,
 
     /// Search even the positions that the 7x6 opening book has
@@ -49,7 +53,7 @@ pub struct SolverFlags {
 impl SolverFlags {
     pub fn solver(&self) -> Result<Solver, MemoryError> {
         let threads = jobs(self.threads);
-        let memory = self.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        let memory = self.table_size.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
         Solver::new(self.size, Options { threads, memory, book: !self.no_book, portable: false })
     }
 }
@@ -128,9 +132,9 @@ pub fn require_confinement() -> anyhow::Result<()> {
     })
 }
 
-/// A limit on each move, where 0 too means none.
+/// What [`time_limit`] or [`move_time`] has read, with `none` as `None`.
 pub fn limit(time: Duration) -> Option<Duration> {
-    Some(time).filter(|&time| !time.is_zero() && time != Duration::MAX)
+    Some(time).filter(|&time| time != Duration::MAX)
 }
 
 /// One for each core, unless a number was asked for.
@@ -143,7 +147,7 @@ fn existing_path(text: &str) -> Result<PathBuf, std::io::Error> {
 }
 
 /// An amount of memory, in bytes. A bare number is megabytes.
-pub fn memory(text: &str) -> Result<u64, String> {
+fn memory(text: &str) -> Result<u64, String> {
     let bytes = text.parse().map(|megabytes: u64| megabytes.saturating_mul(1 << 20));
     match bytes.or_else(|_| text.parse::<ByteSize>().map(|size| size.as_u64())) {
         Ok(bytes) if bytes >= 1_000_000 => Ok(bytes),
@@ -165,4 +169,12 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
         return Ok(Duration::MAX);
     }
     duration(text).map_err(|advice| advice + ", or `none`")
+}
+
+/// A [`time_limit`] above 0, since no move takes no time.
+pub fn move_time(text: &str) -> Result<Duration, String> {
+    match time_limit(text)? {
+        Duration::ZERO => Err("for no limit, write --move-time none".to_owned()),
+        time => Ok(time),
+    }
 }

@@ -59,8 +59,8 @@ pub struct ServeArgs {
     #[arg(long, value_name = "WxH", default_value = "7x6")]
     size: Size,
 
-    /// The time for each move in rooms that set none; `none` or 0 for no limit
-    #[arg(long, value_name = "TIME", default_value = "none", value_parser = flags::time_limit)]
+    /// The time for each move in rooms that set none; `none` for no limit
+    #[arg(long, value_name = "TIME", default_value = "none", value_parser = flags::move_time)]
     move_time: Duration,
 
     /// A built-in player for seat 2 in rooms that set none, such as engine:3
@@ -87,8 +87,8 @@ pub struct AgentArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     games: Option<u64>,
 
-    /// The time for each move, unless the room sets less; `none` or 0 for no limit
-    #[arg(long, value_name = "TIME", default_value = "none", value_parser = flags::time_limit)]
+    /// The time for each move, unless the room sets less; `none` for no limit
+    #[arg(long, value_name = "TIME", default_value = "none", value_parser = flags::move_time)]
     move_time: Duration,
 
     /// Draw the board before each of the player's moves, and pass on what a bot prints

@@ -88,11 +88,10 @@ impl Rules {
     }
 }
 
-/// A time of 0 means no limit.
 fn move_time(text: &str) -> Result<Option<Duration>, &'static str> {
     match humantime::parse_duration(text) {
-        Ok(Duration::ZERO) => Ok(None),
-        Ok(time) if time <= LONGEST_MOVE_TIME => Ok(Some(time)),
-        _ => Err("move_time is a time of up to 1h, such as 500ms or 2s"),
+        _ if text == "none" => Ok(None),
+        Ok(time) if !time.is_zero() && time <= LONGEST_MOVE_TIME => Ok(Some(time)),
+        _ => Err("move_time is a time of up to 1h, such as 500ms or 2s; for no limit, write none"),
     }
 }

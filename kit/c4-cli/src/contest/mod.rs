@@ -51,8 +51,8 @@ struct Shared {
     #[arg(long, value_name = "WxH", default_value = "7x6", value_parser = sizes)]
     size: Sizes,
 
-    /// The time for each move, such as 500ms or 2s; `none` or 0 for no limit [default: 1s; Kaggle's own for its bots; none for a person]
-    #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
+    /// The time for each move, such as 500ms or 2s; `none` for no limit [default: 1s; Kaggle's own for its bots; none for a person]
+    #[arg(long, value_name = "TIME", value_parser = flags::move_time)]
     move_time: Option<Duration>,
 
     /// Repeat a run's openings, random choices, and who opens [default: 1 in a tournament, else random]

@@ -136,7 +136,7 @@ class PageTest(unittest.TestCase):
     def agent(self, name, path=""):
         return Agent(self.stack.enter_context(connect(self.agents + path, proxy=None)), name)
 
-    def start_game(self, name, opponent="none", size="7x6", clock="0s", **options):
+    def start_game(self, name, opponent="none", size="7x6", clock="none", **options):
         page = self.visitor("#play", **options)
         page.get_by_label("Your name").fill(name)
         page.get_by_label("Opponent", exact=True).select_option(opponent)

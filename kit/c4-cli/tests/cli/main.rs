@@ -1,6 +1,7 @@
 //! The real `c4` program.
 
 mod bots;
+mod flags;
 mod grading;
 mod killing;
 mod live;

@@ -11,7 +11,7 @@ fn solves_arguments_in_each_mode() {
     assert_eq!(printed(c4("solve -w 4455 44553")), "4455 1\n44553 -1\n");
     assert_eq!(printed(c4("solve -a 226744515337")), "226744515337 -1 0 -1 7 6 -2 0\n");
     assert_eq!(
-        printed(c4("solve -a --size 4x4 --no-book --threads 1 --memory 1MB 1111")),
+        printed(c4("solve -a --size 4x4 --no-book --threads 1 --table-size 1MB 1111")),
         "1111 - 0 0 0\n"
     );
 }

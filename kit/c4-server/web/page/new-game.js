@@ -35,7 +35,7 @@ const OPENERS = [
   ["2", "My opponent"],
 ];
 const CLOCKS = [
-  ["0s", "None"],
+  ["none", "None"],
   ["10s", "10 s a move"],
   ["30s", "30 s a move"],
   ["60s", "60 s a move"],
@@ -47,7 +47,7 @@ export function newGameScreen(_parameters, signal) {
   const opponent = picker(OPPONENTS, "engine:4");
   const size = sizePicker(USUAL_SIZE);
   const opener = picker(OPENERS, "1");
-  const clock = picker(CLOCKS, "0s");
+  const clock = picker(CLOCKS, "none");
 
   function start() {
     const room = `game-${Math.random().toString(36).slice(2, 8)}`;
