@@ -9,9 +9,6 @@ use c4_course::Course;
 use c4_engine::{MemoryError, Options, Solver};
 use c4_rules::Size;
 
-/// How long standings spend on accuracy, unless told otherwise.
-pub const REVIEW_TIME: Duration = Duration::from_secs(2);
-
 /// Which course to work on.
 #[derive(clap::Args)]
 pub struct CourseFlag {

@@ -4,14 +4,18 @@ use std::fs;
 use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anstream::eprintln;
 use anyhow::{Context, bail};
 use c4_arena::{Report, Results};
+use c4_engine::Limit;
 use c4_server::tournament::{USUAL_TITLE, report_page};
 
 use crate::flags::{self, WrongCall};
+use crate::terminal;
 
 /// Make standings from game logs, as text, CSV or one HTML page
 #[derive(clap::Args)]
@@ -33,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", default_value = USUAL_TITLE, requires = "html")]
     title: String,
 
-    /// How long to spend on measuring accuracy against perfect play, in 7x6 games [default: 2s]
+    /// The most time for measuring accuracy against perfect play, in 7x6 games; 0 leaves it out [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
     review_time: Option<Duration>,
 }
@@ -55,7 +59,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "there are no games in these logs; `c4 tournament` writes one, and so does `c4 match --log`"
         );
     }
-    let report = Report::new(&results, args.review_time.unwrap_or(flags::REVIEW_TIME));
+    let review_time = args.review_time.unwrap_or(Duration::MAX);
+    let report = with_accuracy(&results, review_time, &Arc::default())?;
     if let Some(path) = &args.csv {
         write(path, &report.to_csv())?;
     }
@@ -71,6 +76,24 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         warn_of(&report.standings().notices);
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The report, once the games have been reviewed, `time` is over or `interrupt` is raised.
+pub fn with_accuracy<'a>(
+    results: &'a Results,
+    time: Duration,
+    interrupt: &Arc<AtomicBool>,
+) -> anyhow::Result<Report<'a>> {
+    let mut report = Report::new(results, Duration::ZERO);
+    if !time.is_zero() {
+        let bar = terminal::progress("Measuring accuracy {wide_bar} {pos}/{len} games")?;
+        let limit = Limit::time(time).or_flag(Arc::clone(interrupt));
+        report.measure_accuracy(&limit, |done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        });
+    }
+    Ok(report)
 }
 
 fn warn_of(notices: &[String]) {

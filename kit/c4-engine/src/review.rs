@@ -2,7 +2,7 @@
 
 use c4_rules::{Game, Position, Side};
 
-use crate::{Goal, Limit, Solver, Verdict};
+use crate::{Bounds, Goal, Limit, Score, Solver, Verdict};
 
 /// A game, move by move.
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ pub struct Review {
 }
 
 /// One move of a game. Results are for the side that made it, and `None` where not proven in time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ReviewedMove {
     /// Who made it.
     pub side: Side,
@@ -77,20 +77,78 @@ impl Accuracy {
 impl Solver {
     /// Reviews `game`. Under a limit, the early moves of a large board may stay unproven.
     pub fn review(&self, game: &Game, limit: &Limit) -> Review {
-        // From the end: those positions are quick, and their table entries help the earlier ones.
-        let mut positions: Vec<Position> =
-            (0..=game.moves().len()).rev().map(|plies| *game.rewound(plies).position()).collect();
-        let mut known = self.bounds_of_all(&positions, Goal::Verdict, &limit.share(0.9));
-        positions.reverse();
-        known.reverse();
-        let moves = game.moves().enumerate().map(|(ply, column)| {
-            let (before, after) = (known[ply].verdict(), (-known[ply + 1]).verdict());
-            let mut played =
-                ReviewedMove { side: Side::after(ply), column, before, after, better: None };
-            if played.is_mistake() {
-                played.better = self.move_reaching(&positions[ply], known[ply].lower, limit);
+        let mut proof = Proof::new(game);
+        for round in limit.share(0.9).rounds() {
+            proof.extend(self, &[Goal::Verdict], &round);
+            if proof.known.iter().all(|known| known.verdict().is_some()) {
+                break;
             }
-            played
+        }
+        let mut review = proof.to_review();
+        for (ply, played) in review.moves.iter_mut().enumerate() {
+            if played.is_mistake() {
+                let score = proof.known[ply].lower;
+                played.better = self.move_reaching(&proof.positions[ply], score, limit);
+            }
+        }
+        review
+    }
+
+    /// A review with no [`ReviewedMove::better`], in about half the time. It is for boards that
+    /// can be solved, since one hard position may take up the whole of `limit`.
+    pub fn find_mistakes(&self, game: &Game, limit: &Limit) -> Review {
+        let mut proof = Proof::new(game);
+        // The book first: it often settles the position just past it, which is the hardest.
+        proof.extend(self, &[Goal::Verdict], &limit.or_nodes(0));
+        let (draws, wins) = (Goal::AtLeast(Score(0)), Goal::AtLeast(Score(1)));
+        proof.extend(self, &[draws, wins], limit);
+        proof.to_review()
+    }
+}
+
+/// What is known about the score of each position of a game.
+struct Proof<'a> {
+    game: &'a Game,
+    /// By ply, as is `known`.
+    positions: Vec<Position>,
+    known: Vec<Bounds>,
+}
+
+impl<'a> Proof<'a> {
+    fn new(game: &'a Game) -> Self {
+        let position_after = |plies| *game.rewound(plies).position();
+        let positions: Vec<_> = (0..=game.moves().len()).map(position_after).collect();
+        Self { game, known: vec![Bounds::UNKNOWN; positions.len()], positions }
+    }
+
+    /// Searches each position for those of `goals` that its neighbours leave open. It starts from
+    /// the end: those positions are quick, and their table entries help the earlier ones.
+    fn extend(&mut self, solver: &Solver, goals: &[Goal], limit: &Limit) {
+        for (ply, position) in self.positions.iter().enumerate().rev() {
+            let mut known = self.known[ply];
+            // No move improves the mover's score. So the side to move has at least what its own
+            // move left it, and at least what it had before its opponent's move.
+            let earlier = self.known[..ply].last();
+            let later = self.known.get(ply + 1);
+            for neighbour in earlier.into_iter().chain(later) {
+                known.lower = known.lower.max(-neighbour.upper);
+            }
+            for &goal in goals {
+                if !goal.is_reached(known) {
+                    known = known.and(solver.bounds(position, goal, limit));
+                }
+            }
+            self.known[ply] = known;
+        }
+    }
+
+    fn to_review(&self) -> Review {
+        let moves = self.game.moves().enumerate().map(|(ply, column)| ReviewedMove {
+            side: Side::after(ply),
+            column,
+            before: self.known[ply].verdict(),
+            after: (-self.known[ply + 1]).verdict(),
+            better: None,
         });
         Review { moves: moves.collect() }
     }

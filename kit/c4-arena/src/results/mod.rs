@@ -3,8 +3,10 @@
 mod accuracy;
 mod bracket;
 mod career;
+mod mistakes;
 mod rating;
 mod report;
+mod reviewing;
 mod samples;
 mod sprt;
 mod standings;
@@ -22,7 +24,7 @@ pub use career::{Forfeit, ForfeitCounts, KeptGame};
 pub use rating::Rating;
 pub use report::Report;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use samples::Samples;
+use samples::{ReplaySample, ReviewSample};
 use serde::Serialize;
 pub use sprt::{Conclusion, Sprt, SprtProgress, SprtVerdict};
 pub use standings::{Standing, Standings};
@@ -70,7 +72,8 @@ pub struct Results {
     repeats: u64,
     /// A fingerprint is a hash of a game's players and moves.
     fingerprints: FxHashSet<u64>,
-    samples: Samples,
+    for_replay: ReplaySample,
+    for_review: ReviewSample,
     pub(crate) planned: Option<u64>,
     pub(crate) not_loaded: Vec<NotLoaded>,
     pub(crate) knockout: Option<KnockoutSetup>,
@@ -81,27 +84,31 @@ pub struct Results {
 impl Results {
     /// No games yet.
     pub fn between_players<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        let names: Vec<String> = names.into_iter().map(clean_name).collect();
-        Self {
-            careers: vec![Career::default(); names.len()],
-            samples: Samples::new(names.len()),
-            names,
+        let mut results = Self {
+            names: Vec::new(),
+            careers: Vec::new(),
             games: 0,
             repeats: 0,
             fingerprints: FxHashSet::default(),
+            for_replay: ReplaySample::new(),
+            for_review: ReviewSample::default(),
             planned: None,
             not_loaded: Vec::new(),
             knockout: None,
             sprt: None,
             notices: Vec::new(),
+        };
+        for name in names {
+            results.add_player(name);
         }
+        results
     }
 
     /// Adds a player, and returns its place.
     pub(crate) fn add_player(&mut self, name: &str) -> usize {
         self.names.push(clean_name(name));
         self.careers.push(Career::default());
-        self.samples.for_review.push(Default::default());
+        self.for_review.games.push(Default::default());
         self.names.len() - 1
     }
 
@@ -117,7 +124,8 @@ impl Results {
         for side in Side::BOTH {
             self.careers[players[side as usize]].add(&game, side, is_repeat);
         }
-        self.samples.add(game, fingerprint);
+        self.for_review.add(&game, fingerprint);
+        self.for_replay.add(game);
         self.games += 1;
         self.repeats += u64::from(is_repeat);
         if is_repeat { Novelty::Repeat } else { Novelty::New }
@@ -161,7 +169,7 @@ impl Results {
 
     /// All the games or, past 6,000, a uniform sample of that many.
     pub fn kept_games(&self) -> &[KeptGame] {
-        &self.samples.for_replay
+        &self.for_replay.games
     }
 
     /// The bots that could not be started.

@@ -2,71 +2,143 @@
 
 use std::collections::BTreeMap;
 
-use c4_rules::{Game, Side, Size};
+use c4_rules::{Game, Size};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 use super::career::KeptGame;
 
-const MOST_FOR_REPLAY: usize = 6000;
+/// Up to this many games are all kept, both to replay and to review.
+const MOST_GAMES: usize = 6000;
 
-/// For all players together, though each may have [`LEAST_FOR_REVIEW_EACH`].
-const MOST_FOR_REVIEW: usize = 12_000;
-const LEAST_FOR_REVIEW_EACH: usize = 40;
+/// However many players there are, each keeps this many games to review.
+const LEAST_GAMES_EACH: usize = 20;
 
-/// A game to review for one player.
+/// All games or, by reservoir sampling, a uniform sample.
+#[derive(Clone, Debug)]
+pub(super) struct ReplaySample {
+    pub games: Vec<KeptGame>,
+    random: Random,
+}
+
+/// Each player's different games on 7x6. Of too many, those with the lowest fingerprints are kept.
+/// That is a uniform sample, which does not depend on the order of the games, and a game in one
+/// player's sample tends to be in its opponent's too.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ReviewSample {
+    /// For each player, by fingerprint.
+    pub games: Vec<BTreeMap<u64, ToReview>>,
+    /// The most that a player keeps, once any have been dropped.
+    pub most_each: Option<usize>,
+    /// How many are in `games`, where most stand twice.
+    entries: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct ToReview {
     pub game: Game,
     pub opening: usize,
-    /// The player's side.
-    pub side: Side,
+    /// Who moved first, and who second.
+    pub players: [usize; 2],
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Samples {
-    /// All games or, by reservoir sampling, a uniform sample.
-    pub for_replay: Vec<KeptGame>,
-    /// For each player, its 7x6 games with the lowest fingerprints. That is a uniform sample
-    /// without repeats, and a game in one player's sample tends to be in its opponent's too.
-    pub for_review: Vec<BTreeMap<u64, ToReview>>,
-    random: Random,
-}
-
-impl Samples {
-    pub fn new(players: usize) -> Self {
-        let for_review = vec![BTreeMap::new(); players];
-        Self { for_replay: Vec::new(), for_review, random: Random::seed_from_u64(0) }
+impl ReplaySample {
+    pub fn new() -> Self {
+        Self { games: Vec::new(), random: Random::seed_from_u64(0) }
     }
 
-    pub fn add(&mut self, game: KeptGame, fingerprint: u64) {
-        if game.played.game.position().size() == Size::STANDARD {
-            for side in Side::BOTH {
-                self.offer_for_review(&game, side, fingerprint);
-            }
-        }
-        if self.for_replay.len() < MOST_FOR_REPLAY {
-            self.for_replay.push(game);
+    pub fn add(&mut self, game: KeptGame) {
+        if self.games.len() < MOST_GAMES {
+            self.games.push(game);
             return;
         }
         let place = self.random.random_range(0..=game.number);
-        if let Some(kept) = self.for_replay.get_mut(place as usize) {
+        if let Some(kept) = self.games.get_mut(place as usize) {
             *kept = game;
         }
     }
+}
 
-    fn offer_for_review(&mut self, game: &KeptGame, side: Side, fingerprint: u64) {
-        let room = (MOST_FOR_REVIEW / self.for_review.len()).max(LEAST_FOR_REVIEW_EACH);
-        let sample = &mut self.for_review[game.players[side as usize]];
-        let is_too_high = sample.last_key_value().is_some_and(|(&last, _)| fingerprint >= last);
-        if sample.len() >= room && is_too_high {
+impl ReviewSample {
+    pub fn add(&mut self, &KeptGame { players, ref played, .. }: &KeptGame, fingerprint: u64) {
+        if played.game.position().size() != Size::STANDARD {
             return;
         }
-        let played = &game.played;
-        let to_review = || ToReview { game: played.game.clone(), opening: played.opening, side };
-        sample.entry(fingerprint).or_insert_with(to_review);
-        while sample.len() > room {
-            sample.pop_last();
+        for player in players {
+            let games = &mut self.games[player];
+            let is_full = Some(games.len()) == self.most_each;
+            if is_full && games.last_key_value().is_some_and(|(&last, _)| fingerprint > last) {
+                continue;
+            }
+            let kept = games.entry(fingerprint).or_insert_with(|| {
+                self.entries += 1;
+                ToReview { game: played.game.clone(), opening: played.opening, players }
+            });
+            // The same game can come from a longer opening, with fewer moves of the players' own.
+            kept.opening = kept.opening.min(played.opening);
+            self.trim(player);
+        }
+        self.make_room();
+    }
+
+    /// Takes games from the players who have most, until all fit.
+    fn make_room(&mut self) {
+        while self.entries > 2 * MOST_GAMES && self.most_each != Some(LEAST_GAMES_EACH) {
+            let longest = self.games.iter().map(BTreeMap::len).max().unwrap_or_default();
+            if longest <= LEAST_GAMES_EACH {
+                return;
+            }
+            self.most_each = Some(longest - 1);
+            (0..self.games.len()).for_each(|player| self.trim(player));
+        }
+    }
+
+    fn trim(&mut self, player: usize) {
+        if self.most_each.is_some_and(|most| self.games[player].len() > most) {
+            self.games[player].pop_last();
+            self.entries -= 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::{Ending, Played, Reason, Seat};
+
+    fn sample_of(games: &[([usize; 2], u64)]) -> ReviewSample {
+        let played = Played {
+            game: Game::new(Size::STANDARD),
+            opening: 0,
+            opener: Seat::One,
+            ending: Ending { winner: None, reason: Reason::Full, detail: String::new() },
+            time: Default::default(),
+        };
+        let mut sample = ReviewSample { games: vec![BTreeMap::new(); 4], ..Default::default() };
+        for &(players, fingerprint) in games {
+            sample.add(&KeptGame { number: 0, players, played: played.clone() }, fingerprint);
+        }
+        sample
+    }
+
+    #[test]
+    fn only_the_busiest_players_are_sampled_and_the_order_does_not_matter() {
+        let mut random = Random::seed_from_u64(1);
+        let players = |number| if number < 50 { [2, 3] } else { [0, 1] };
+        let mut games: Vec<_> = (0..20_000).map(|it| (players(it), random.random())).collect();
+        assert_eq!(sample_of(&games[..MOST_GAMES]).most_each, None);
+
+        let mut lowest: Vec<u64> = games[50..].iter().map(|game| game.1).collect();
+        lowest.sort_unstable();
+        lowest.truncate(MOST_GAMES - 50);
+        for _ in 0..2 {
+            games.shuffle(&mut random);
+            let sample = sample_of(&games);
+            assert_eq!(sample.most_each, Some(lowest.len()));
+            assert!(sample.games[0].keys().eq(&lowest));
+            assert_eq!(sample.games[3].len(), 50);
         }
     }
 }

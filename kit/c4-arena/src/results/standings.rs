@@ -42,7 +42,7 @@ pub struct Standing {
     pub forfeits: ForfeitCounts,
     /// Its mean thinking time.
     pub ms_per_move: f64,
-    /// Only in a [`Report`](super::Report), and only if enough of its games were reviewed.
+    /// Only in a [`Report`](super::Report), and only if it had a win or a draw to keep.
     pub accuracy: Option<MeasuredAccuracy>,
     /// Only in a report: up to three of its mistakes, the commonest first.
     pub mistakes: Vec<String>,

@@ -1,5 +1,6 @@
 //! The referee, schedules and statistics. Bots that are programs are tested through `c4` itself.
 
+mod accuracy;
 mod contests;
 mod entrants;
 mod fixtures;

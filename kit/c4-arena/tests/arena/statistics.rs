@@ -1,12 +1,9 @@
-//! Ratings, early stops and accuracy, on simulated players of known strength.
-
-use std::time::Duration;
+//! Ratings and early stops, on simulated players of known strength.
 
 use c4_arena::{
-    Conclusion, Ending, Format, MeasuredAccuracy, Novelty, Played, Reason, Report, Results, Seat,
-    Sprt, SprtProgress, SprtVerdict,
+    Conclusion, Ending, Format, Novelty, Played, Reason, Results, Seat, Sprt, SprtProgress,
+    SprtVerdict,
 };
-use c4_engine::Accuracy;
 use c4_rules::{Game, Side, Size};
 use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
@@ -148,47 +145,4 @@ fn an_early_stop_errs_about_once_in_twenty_however_the_games_of_a_pair_are_linke
         assert!(errors.iter().all(|wrong| (20..=70).contains(wrong)), "{errors:?} of 1000");
     }
     assert!(3 * lopsided.1 < 2 * independent.1, "{lopsided:?} {independent:?}");
-}
-
-#[test]
-fn at_least_95_in_100_accuracy_intervals_hold_the_truth() {
-    let mut dice = Dice::seed_from_u64(3);
-    // In a hard game a player goes wrong three times as often as in an easy one.
-    for (truth, games) in [(0.5, 10), (0.8, 10), (0.97, 10), (0.7, 100)] {
-        let mut play = |_| {
-            let mistakes = (1.0 - truth) * if dice.random() { 0.5 } else { 1.5 };
-            let chances = dice.random_range(3..15);
-            let kept = (0..chances).filter(|_| !dice.random_bool(mistakes)).count() as u64;
-            Accuracy { kept, chances }
-        };
-        let measure = |_| MeasuredAccuracy::of(&(0..games).map(&mut play).collect::<Vec<_>>());
-        let measured: Vec<_> = (0..1000).map(measure).map(Option::unwrap).collect();
-        let held_by = |share_of_margin: f64| {
-            let error = |it: &MeasuredAccuracy| (it.percent - 100.0 * truth).abs();
-            measured.iter().filter(|it| error(it) <= share_of_margin * it.margin).count()
-        };
-        assert!(held_by(1.0) >= 940, "{} of 1000 at {truth} in {games} games", held_by(1.0));
-        assert!(held_by(0.4) < 940, "the margin at {truth} in {games} games is far too wide");
-    }
-}
-
-#[test]
-fn no_accuracy_rests_on_few_games_or_few_moves() {
-    assert_eq!(MeasuredAccuracy::of(&[Accuracy { kept: 20, chances: 20 }; 9]), None);
-    assert_eq!(MeasuredAccuracy::of(&[Accuracy { kept: 1, chances: 1 }; 29]), None);
-    assert!(MeasuredAccuracy::of(&[Accuracy { kept: 3, chances: 3 }; 10]).unwrap().margin > 10.0);
-}
-
-#[test]
-fn every_players_accuracy_rests_on_the_same_number_of_games() {
-    let results = run(&contest("random left right left", Format::Gauntlet, 10));
-    let hurried = Report::new(&results, Duration::from_nanos(1));
-    assert!(hurried.standings().rows.iter().all(|row| row.accuracy.is_none()));
-    assert!(hurried.to_string().contains("Accuracy is left out"));
-
-    let results = run(&contest("random random random", Format::RoundRobin, 500));
-    let report = Report::new(&results, Duration::from_millis(700));
-    let games = report.standings().rows.iter().map(|row| row.accuracy.map(|it| it.games));
-    let games: Vec<_> = games.collect();
-    assert!(games.iter().all(|&count| count == games[0]), "{games:?}");
 }

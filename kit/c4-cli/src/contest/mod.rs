@@ -12,15 +12,15 @@ use std::time::Duration;
 
 use anstream::eprintln;
 use c4_arena::{
-    Contest, Entrant, Entries, Event, Finished, Hosting, LogFile, MOST_GAMES, Observer, Report,
-    Series, entries,
+    Contest, Entrant, Entries, Event, Finished, Hosting, LogFile, MOST_GAMES, Observer, Series,
+    entries,
 };
 use c4_rules::{Size, SizeError};
 use c4_server::tournament::LiveTournament;
 
 use crate::flags::{self, BotFlags, SandboxFlags};
-use crate::terminal;
 use crate::watch::Watcher;
+use crate::{report, terminal};
 
 pub const PLAYERS: &str = "\
 Players (NAME=SPEC gives one a name):
@@ -83,7 +83,7 @@ struct Shared {
     #[arg(long, alias = "threads", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
     jobs: Option<u16>,
 
-    /// How long to spend on measuring accuracy against perfect play, in 7x6 games [default: 2s in a tournament, else 0]
+    /// The most time for measuring accuracy against perfect play, in 7x6 games; 0 leaves it out [default: no limit in a tournament, else 0]
     #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
     review_time: Option<Duration>,
 
@@ -165,7 +165,7 @@ impl Shared {
         if results.games() > u64::from(has_human) && !would_delay_stop {
             let review_time = self.review_time.unwrap_or(usual_review_time);
             let review_time = if is_stopped { Duration::ZERO } else { review_time };
-            let report = Report::interruptible(results, review_time, interrupt);
+            let report = report::with_accuracy(results, review_time, interrupt)?;
             if let Some(live) = live.filter(|_| !is_stopped) {
                 live::finish(live, &report);
             }

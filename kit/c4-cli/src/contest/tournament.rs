@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anstream::eprintln;
 use anyhow::bail;
@@ -10,7 +11,7 @@ use c4_arena::{Entrant, Format, LogFile, Results, Seeding, Shard};
 
 use super::live::LiveFlags;
 use super::{PLAYERS, Shared, pair};
-use crate::flags::{REVIEW_TIME, WrongCall};
+use crate::flags::WrongCall;
 
 /// Play many players against each other, and rate them
 #[derive(clap::Args)]
@@ -85,7 +86,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => LogFile::Usual,
     };
     let live = args.live.start(&mut contest, log)?;
-    args.shared.play(&contest, log, REVIEW_TIME, live.as_ref())
+    // One shard's games are not worth a review: `c4 report` measures those of all.
+    let usual_review_time = if contest.shard.of > 1 { Duration::ZERO } else { Duration::MAX };
+    args.shared.play(&contest, log, usual_review_time, live.as_ref())
 }
 
 impl Args {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use c4_engine::Limit;
+use c4_engine::{Limit, ReviewedMove};
 use c4_rules::{Game, Side, Size};
 use rand::SeedableRng;
 
@@ -16,9 +16,12 @@ fn a_review_marks_exactly_the_moves_that_change_the_result() {
     for _ in 0..60 {
         let game = random_game(solver.size(), 4, &mut rng);
         let review = solver.review(&game, &Limit::NONE);
+        let found = solver.find_mistakes(&game, &Limit::NONE);
         for (ply, played) in review.moves.iter().enumerate() {
+            assert_eq!(found.moves[ply], ReviewedMove { better: None, ..*played }, "{game}");
             let position = *game.rewound(ply).position();
             let before = oracle.score(&position).signum();
+            assert_eq!(played.before.map(|verdict| verdict as i32), Some(before));
             let mut keeps =
                 |column| -oracle.score(&position.after(column).unwrap()).signum() == before;
             assert_eq!(played.is_mistake(), !keeps(played.column), "{game}, ply {ply}");

@@ -37,7 +37,7 @@ const COLUMNS = [
 const EXPLANATION =
   "The players' mean Elo is 0, and a lead of 400 means odds of ten to one. Where two 95% ranges " +
   "overlap, the order could be chance. Score counts a win as 1 and a draw as ½.";
-const ACCURACY = " Accuracy is the share of moves that kept a win or a draw, in a sample of games.";
+const ACCURACY = " Accuracy is the share of moves that kept a win or a draw.";
 
 /** @param {string} text @param {string} className */
 const heading = (text, className) => make("th", { scope: "col", className }, text);

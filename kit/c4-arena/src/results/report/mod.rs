@@ -5,11 +5,9 @@ mod columns;
 mod table;
 mod text;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use c4_engine::Limit;
 use c4_text::spreadsheet_cell;
 use columns::Column;
 
@@ -24,32 +22,19 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// Rates the players, and spends up to `review_time` on measuring their accuracy.
     pub fn new(results: &'a Results, review_time: Duration) -> Self {
-        Self::interruptible(results, review_time, &Arc::default())
+        let mut report = Self { results, standings: results.standings() };
+        if !review_time.is_zero() {
+            report.measure_accuracy(&Limit::time(review_time), |_, _| {});
+        }
+        report
     }
 
-    /// The same, but the measuring also ends when `interrupt` is raised.
-    pub fn interruptible(
-        results: &'a Results,
-        review_time: Duration,
-        interrupt: &Arc<AtomicBool>,
-    ) -> Self {
-        let mut standings = results.standings();
-        if !review_time.is_zero() {
-            let assessments = results.assess(review_time, interrupt);
-            for row in &mut standings.rows {
-                let assessment = &assessments.players[row.player];
-                row.accuracy = assessment.accuracy;
-                row.mistakes = assessment.mistakes.iter().map(ToString::to_string).collect();
-            }
-            if let Some(time) = assessments.time_needed.filter(|_| !interrupt.load(Relaxed)) {
-                standings.notices.push(format!(
-                    "Accuracy is left out: there was time to review too few games for each \
-                     player. Try --review-time {:.0}s.",
-                    time.as_secs_f64().ceil()
-                ));
-            }
+    /// Adds accuracy to a report that was made with no time for it. `progress` is told how many
+    /// games have been reviewed, and of how many.
+    pub fn measure_accuracy(&mut self, limit: &Limit, progress: impl FnMut(usize, usize)) {
+        if let Err(error) = self.results.for_review.measure(&mut self.standings, limit, progress) {
+            self.standings.notices.push(format!("Accuracy is left out: {error}."));
         }
-        Self { results, standings }
     }
 
     /// The standings.

@@ -86,14 +86,8 @@ impl Report<'_> {
 
     fn write_accuracy(&self, f: &mut impl Write) -> fmt::Result {
         let rows = &self.standings.rows;
-        let games = || rows.iter().filter_map(|row| Some(row.accuracy?.games));
-        if let (Some(least), Some(most)) = (games().min(), games().max()) {
-            let count = if least == most { most.to_string() } else { format!("{least} to {most}") };
-            writeln!(
-                f,
-                "\nAccuracy is the share of moves that kept a win or a draw, \
-                 in {count} of each player's games on 7x6."
-            )?;
+        if rows.iter().any(|row| row.accuracy.is_some()) {
+            writeln!(f, "\nAccuracy is the share of moves that kept a win or a draw, on 7x6.")?;
         }
         if rows.len() <= MOST_DETAILED && rows.iter().any(|row| !row.mistakes.is_empty()) {
             writeln!(f, "\nTypical mistakes:")?;
