@@ -34,6 +34,6 @@ pub enum BoardError {
     #[error("found {0} columns; give {COLUMNS}, split by `/`, with `-` for an empty one")]
     ColumnCount(usize),
     /// A list of columns holds something that names no disc.
-    #[error("{0:?} is not a disc; use B or R")]
+    #[error("{0:?} is not a disc; use B for the first player (x) and R for the second (o)")]
     NotADisc(char),
 }

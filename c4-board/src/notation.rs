@@ -4,6 +4,12 @@ use std::fmt;
 
 use crate::{Board, BoardError, C4Board, COLUMNS, Column, Piece, ROWS};
 
+/// What may stand between two stacks. Where there is none of these, spaces do.
+const SEPARATORS: [char; 5] = ['/', '\\', '|', ',', ';'];
+
+/// An empty stack is a hyphen, which a word processor makes a dash.
+const DASHES: [char; 3] = ['-', '–', '—'];
+
 /// Reads a move string such as `4453`, `4 4 5 3` or `-` (no moves) into columns from 0.
 pub fn parse_moves(text: &str) -> Result<Vec<usize>, BoardError> {
     if text.trim() == "-" {
@@ -45,7 +51,12 @@ impl C4Board {
     /// # Ok::<(), c4_board::BoardError>(())
     /// ```
     pub fn from_stacks(text: &str, turn: Piece) -> Result<Self, BoardError> {
-        let columns: Vec<Column> = text.split('/').map(parse_stack).collect::<Result<_, _>>()?;
+        let stacks: Vec<&str> = if text.contains(SEPARATORS) {
+            text.split(SEPARATORS).collect()
+        } else {
+            text.split_whitespace().collect()
+        };
+        let columns: Vec<Column> = stacks.into_iter().map(parse_stack).collect::<Result<_, _>>()?;
         let count = columns.len();
         let columns = columns.try_into().or(Err(BoardError::ColumnCount(count)))?;
         Ok(Self::from_columns(columns, turn))
@@ -54,7 +65,7 @@ impl C4Board {
 
 fn parse_stack(text: &str) -> Result<Column, BoardError> {
     let mut column = Column::default();
-    for letter in text.trim().trim_matches('-').chars() {
+    for letter in text.trim().trim_matches(DASHES).chars() {
         column.push(match letter {
             'B' | 'b' => Piece::B,
             'R' | 'r' => Piece::R,

@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 use c4_board::{Board, ROWS};
-use c4_play::find_best_move;
-use c4_play::panics::{Call, Guarded, guard};
+use c4_play::panics::Guarded;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 
 use crate::console::Stop;
+use crate::search;
 use crate::watch::{self, Watch};
 
 /// The depth when none is asked for.
@@ -65,9 +65,7 @@ impl Computer {
                 }
             },
         };
-        let choice = watch.run(board, |root| {
-            guard(Call::Search("find_best_move", depth), &board, || find_best_move(root, depth))
-        });
+        let choice = watch.run(board, |root| search::best_move(root, depth));
         choice.flatten().filter(|column| shuffled.contains(column))
     }
 }

@@ -7,6 +7,7 @@ mod console;
 mod explain;
 mod game;
 mod position;
+mod search;
 mod session;
 mod setup;
 mod tasks;
@@ -95,12 +96,13 @@ fn run(flags: &Flags) -> Result<(), Stop> {
     if IS_BOT_ONLY {
         return bot::run(computer, flags.depth);
     }
-    tasks::try_out_search();
+    tasks::try_out_search()?;
     if let Some(text) = &flags.explain {
         return explain_position(&read_position("--explain", text)?, flags);
     }
-    tasks::try_out_best_move();
     let start = read_position("--from", flags.from.as_deref().unwrap_or("-"))?;
+    // If task 6 is not written, that is said before a game begins.
+    search::best_move(&start.board(), 0);
     if flags.bot {
         bot::run(computer, flags.depth)
     } else {
@@ -114,10 +116,10 @@ fn read_position(flag: &'static str, text: &str) -> Result<Game, Stop> {
 
 fn explain_position(game: &Game, flags: &Flags) -> Result<(), Stop> {
     let Some(path) = &flags.tree else {
-        return explain::run(game, flags.depth.unwrap_or(DEFAULT_DEPTH), None);
+        return explain::run(game, flags.depth.unwrap_or(DEFAULT_DEPTH));
     };
     let depth = flags.depth.unwrap_or(tree::DEFAULT_DEPTH);
     tree::write(game, depth, path)?;
-    explain::run(game, depth, None)?;
+    explain::run(game, depth)?;
     console::say(format_args!("\nWrote {}. Open it in a browser.", path.display()))
 }

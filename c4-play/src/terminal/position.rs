@@ -15,8 +15,8 @@ pub enum PositionError {
     #[error("that game is over; leave out its last move")]
     GameOver,
     #[error(
-        "no game reaches this position: B has {b} discs and R has {r}, but B starts, so it has \
-         as many as R or one more"
+        "no game reaches this position: B has {b} of the discs and R has {r}, but B starts, so it \
+         has as many as R or one more"
     )]
     DiscCount { b: usize, r: usize },
     #[error(
@@ -28,7 +28,10 @@ pub enum PositionError {
 
 /// Reads moves (`4453`) or stacks (`-/-/R/BR/B/-/-`). For stacks, it finds a game that reaches them.
 pub fn read(text: &str) -> Result<Game, PositionError> {
-    let game = if text.contains('/') { from_stacks(text)? } else { Game::from_moves(text)? };
+    // Windows' shell passes single quotes on, and no shell knows curly ones.
+    let text = text.trim().trim_matches(['"', '\'', '`', '“', '”', '‘', '’']);
+    let is_stacks = text.contains(['/', 'B', 'b', 'R', 'r']);
+    let game = if is_stacks { from_stacks(text)? } else { Game::from_moves(text)? };
     if game.is_over() { Err(PositionError::GameOver) } else { Ok(game) }
 }
 

@@ -3,30 +3,32 @@
 //! The search works on any [`Board`], so it can be given one that reports each visit.
 
 use std::cell::{Cell, OnceCell};
+use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 
-use c4_board::{Board, Piece};
-use c4_play::panics::Guarded;
+use c4_board::{Board, C4Board, Piece};
+
+use crate::search::Wrapped;
 
 /// One board of a search tree. Nodes are numbered in the order of their visits, from 0 for the root.
 #[derive(Clone, Copy)]
-pub struct Node {
-    pub board: Guarded,
+pub struct Node<B> {
+    pub board: B,
     /// The parent's number, and the column that was played there. The root has none.
     pub origin: Option<(usize, usize)>,
 }
 
 /// What is done during one search.
-pub struct Watch<'a> {
+pub struct Watch<'a, B> {
     /// Called with a node and its number, when the search first looks at it.
-    pub on_visit: &'a dyn Fn(&Node, usize),
+    pub on_visit: &'a dyn Fn(&Node<B>, usize),
     /// May change the order in which a node's moves are tried.
-    pub reorder: &'a dyn Fn(&Node, &mut [usize]),
+    pub reorder: &'a dyn Fn(&Node<B>, &mut [usize]),
 }
 
-impl Watch<'_> {
+impl<B> Watch<'_, B> {
     /// Runs `search` on `board`. The result is `None` if `on_visit` has called [`abandon`].
-    pub fn run<T>(&self, board: Guarded, search: impl FnOnce(&Watched) -> T) -> Option<T> {
+    pub fn run<T>(&self, board: B, search: impl FnOnce(&Watched<B>) -> T) -> Option<T> {
         let root = Watched {
             node: Node { board, origin: None },
             number: OnceCell::new(),
@@ -49,16 +51,16 @@ pub fn abandon() -> ! {
 }
 
 /// The board that a watched search is given.
-pub struct Watched<'a> {
-    node: Node,
+pub struct Watched<'a, B> {
+    node: Node<B>,
     /// Set by the first visit.
     number: OnceCell<usize>,
     /// How many nodes the search has visited.
     visits: &'a Cell<usize>,
-    watch: &'a Watch<'a>,
+    watch: &'a Watch<'a, B>,
 }
 
-impl Watched<'_> {
+impl<B> Watched<'_, B> {
     /// Reports this node, unless that has been done, and returns its number.
     fn visit(&self) -> usize {
         *self.number.get_or_init(|| {
@@ -70,7 +72,15 @@ impl Watched<'_> {
     }
 }
 
-impl Board for Watched<'_> {
+impl<B: Wrapped> Deref for Watched<'_, B> {
+    type Target = C4Board;
+
+    fn deref(&self) -> &C4Board {
+        &self.node.board
+    }
+}
+
+impl<B: Wrapped> Board for Watched<'_, B> {
     type Move = usize;
 
     fn turn(&self) -> Piece {

@@ -110,7 +110,7 @@ fn a_wrong_call_is_explained() {
 fn takes_stacks_and_refuses_those_that_no_game_reaches() {
     assert!(play("--from -/-/-/BR/BR/-/-", "3 hint").contains("Computer (o) plays"));
     for (stacks, reason) in [
-        ("BB/-/-/-/-/-/-", "no game reaches this position: B has 2 discs and R has 0, [..]"),
+        ("BB/-/-/-/-/-/-", "no game reaches this position: B has 2 of the discs and R has 0, [..]"),
         ("RB/-/-/-/-/-/-", "no game reaches this position: [..] by taking turns; [..]"),
         ("BBBB/RRR/-/-/-/-/-", "that game is over; [..]"),
         ("-/B", "found 2 columns; [..]"),
@@ -123,7 +123,10 @@ fn takes_stacks_and_refuses_those_that_no_game_reaches() {
 #[test]
 fn why_explains_the_latest_move_or_hint() {
     let screen = play("--depth 2 --from 12121", "why");
-    assert!(screen.contains("Why the computer chose column 1 here"), "{screen}");
+    assert!(screen.contains("Why column 1: o looked"), "{screen}");
+    // From the line with `why` to the next question, it fits in the smallest usual terminal.
+    let answer = screen.split("your move:").nth(1).unwrap();
+    assert!(answer.lines().count() <= 24 && answer.contains("The game now"), "{screen}");
     assert_eq!(screen.matches("LossIn(2)").count(), 6, "{screen}");
     let screen = play("--from 121212", "why hint why");
     assert!(screen.contains("There is none yet"), "{screen}");
@@ -223,6 +226,46 @@ proptest::proptest! {
         let is_move = |line: &&str| matches!(line.strip_prefix("move ").map(str::parse), Some(Ok(0..=7_u8)));
         let said = output.lines().filter(|line| !line.is_empty());
         assert_eq!((said.count(), output.lines().filter(is_move).count()), (asked + 1, asked));
+    }
+
+    #[test]
+    fn fuzzed_positions_are_explained_or_refused(
+        text in "['\"]?((-|[BRbr]{0,7}|.?)[/, |]){5,7}[BR-]{0,3}.?|[0-8 ,]{0,44}|\\PC{0,9}",
+    ) {
+        let text = text.replace('\0', "");
+        let output = command("--depth 0").arg(format!("--explain={text}")).output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        let is_refused = output.status.code() == Some(2) && error.starts_with("error: --explain: ");
+        assert!((output.status.success() || is_refused) && !error.contains('\x1b'), "{error}");
+    }
+
+    #[test]
+    fn fuzzed_stacks_as_people_type_them_give_the_position_of_their_moves(
+        columns in proptest::collection::vec(0..7_usize, 1..60),
+        separator in " ?[/\\\\|,;] ?| {1,2}",
+        dash in "[-–—]",
+        quote in "['\"]?",
+        is_lower_case: bool,
+    ) {
+        let (mut board, mut moves) = (C4Board::new(), String::new());
+        let mut stacks = vec![String::new(); 7];
+        for column in columns {
+            let goes_on = |next: C4Board| !next.is_win() && !next.is_draw();
+            if board.legal_moves().contains(&column) && goes_on(board.r#move(column)) {
+                stacks[column] += &board.turn().to_string();
+                moves += &(column + 1).to_string();
+                board = board.r#move(column);
+            }
+        }
+        stacks.iter_mut().filter(|stack| stack.is_empty()).for_each(|stack| *stack += &dash);
+        let typed = format!("{quote}{}{quote}", stacks.join(&separator));
+        let typed = if is_lower_case { typed.to_lowercase() } else { typed };
+        // Stacks do not say which disc came last, so its brackets may differ.
+        let [from_stacks, from_moves] = [typed, moves].map(|position| {
+            let run = command("--depth 0 --explain").arg(position).assert().success();
+            String::from_utf8_lossy(&run.get_output().stdout).replace(['[', ']'], " ")
+        });
+        assert_eq!(from_stacks, from_moves);
     }
 
     #[test]

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use c4_board::{Board, COLUMNS};
-use c4_minimax::{Score, alphabeta};
-use c4_play::panics::{Call, Guarded, guard};
 
+use super::cache::Cached;
+use crate::search;
 use crate::watch::{self, Watch};
 
 /// Another order is given up once it has taken this many nodes, and more than yours did.
@@ -36,7 +36,7 @@ impl Order {
 }
 
 /// The counts for each depth up to `max_depth`.
-pub fn table(board: Guarded, max_depth: u32) -> String {
+pub fn table(board: Cached, max_depth: u32) -> String {
     let order: Vec<String> =
         board.legal_moves().iter().map(|column| (column + 1).to_string()).collect();
     let mut table =
@@ -66,7 +66,7 @@ pub fn table(board: Guarded, max_depth: u32) -> String {
 }
 
 /// The nodes below `board` that `alphabeta` visits, or `None` if they are more than `limit`.
-fn pruned_count(board: Guarded, depth: u32, order: Order, limit: usize) -> Option<usize> {
+fn pruned_count(board: Cached, depth: u32, order: Order, limit: usize) -> Option<usize> {
     let count = Cell::new(0);
     let watch = Watch {
         on_visit: &|_, number| {
@@ -77,11 +77,7 @@ fn pruned_count(board: Guarded, depth: u32, order: Order, limit: usize) -> Optio
         },
         reorder: &|_, moves| order.apply(moves),
     };
-    watch.run(board, |root| {
-        guard(Call::Search("alphabeta", depth + 1), &board, || {
-            alphabeta(root, true, board.turn(), depth + 1, Score::MIN, Score::MAX)
-        })
-    })?;
+    watch.run(board, |root| search::score(root, board.turn(), depth + 1))?;
     Some(count.get())
 }
 
@@ -89,21 +85,23 @@ fn pruned_count(board: Guarded, depth: u32, order: Order, limit: usize) -> Optio
 ///
 /// Running minimax would take too long. Many orders of moves lead to the same position, so this
 /// keeps each position once, with the number of ways to reach it.
-fn unpruned_counts(board: Guarded, max_depth: u32) -> Vec<usize> {
+fn unpruned_counts(board: Cached, max_depth: u32) -> Vec<usize> {
     let mut counts = Vec::new();
     let mut total = 0;
-    let mut positions = HashMap::from([(board, 1)]);
+    let mut positions = HashMap::from([(board.key, (board, 1))]);
     for depth in 0..=max_depth {
         let goes_deeper = depth < max_depth && positions.len() < POSITION_LIMIT;
         let mut children = HashMap::new();
-        for (board, ways) in positions {
+        for (board, ways) in positions.into_values() {
             if board.is_win() || board.is_draw() {
                 continue;
             }
             for column in board.legal_moves() {
                 total += ways;
                 if goes_deeper {
-                    *children.entry(board.r#move(column)).or_default() += ways;
+                    let child = board.r#move(column);
+                    let (_, ways_to_child) = children.entry(child.key).or_insert((child, 0));
+                    *ways_to_child += ways;
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! The line of play that the search expects after each move: its *principal variation*.
 
-use c4_board::{Board, Piece};
-use c4_minimax::{Score, alphabeta};
-use c4_play::panics::{Call, Guarded, guard};
+use c4_board::{Board, C4Board};
+use c4_minimax::Score;
+
+use super::cache::Cached;
+use crate::search::{self, score_within};
 
 /// A first move, and the best play that follows it.
 pub struct Line {
@@ -10,7 +12,7 @@ pub struct Line {
     pub score: Score,
     pub moves: Vec<usize>,
     /// The board that the score comes from.
-    pub end: Guarded,
+    pub end: C4Board,
 }
 
 impl Line {
@@ -21,44 +23,37 @@ impl Line {
 }
 
 /// A line for each legal move, from left to right.
-pub fn expected_lines(board: Guarded, depth: u32) -> Vec<Line> {
+pub fn expected_lines(board: Cached, depth: u32) -> Vec<Line> {
     let mut columns = board.legal_moves();
     columns.sort_unstable();
     columns.into_iter().map(|column| expected_line(board, column, depth)).collect()
 }
 
 /// `alphabeta` returns only a score. The line is found by asking, ply after ply, which move keeps it.
-fn expected_line(start: Guarded, column: usize, depth: u32) -> Line {
+fn expected_line(start: Cached, column: usize, depth: u32) -> Line {
     let player = start.turn();
-    let end = start.r#move(column);
-    let score = search(end, player, depth, Score::MIN, Score::MAX);
-    let mut line = Line { score, moves: vec![column], end };
+    let (mut moves, mut end) = (vec![column], start.r#move(column));
+    let score = search::score(&end, player, depth);
 
     let mut target = score;
     for depth_left in (0..depth).rev() {
-        if line.end.is_win() || line.end.is_draw() {
+        if end.is_win() || end.is_draw() {
             break;
         }
         target = one_ply_later(target);
         let keeps_score = |&next: &usize| {
-            let after = line.end.r#move(next);
-            if line.end.turn() == player {
-                search(after, player, depth_left, just_below(target), target) >= target
+            let after = end.r#move(next);
+            if end.turn() == player {
+                score_within(&after, player, depth_left, just_below(target), target) >= target
             } else {
-                search(after, player, depth_left, target, -just_below(-target)) <= target
+                score_within(&after, player, depth_left, target, -just_below(-target)) <= target
             }
         };
-        let Some(next) = line.end.legal_moves().into_iter().find(keeps_score) else { break };
-        line.moves.push(next);
-        line.end = line.end.r#move(next);
+        let Some(next) = end.legal_moves().into_iter().find(keeps_score) else { break };
+        moves.push(next);
+        end = end.r#move(next);
     }
-    line
-}
-
-fn search(board: Guarded, player: Piece, depth: u32, alpha: Score, beta: Score) -> Score {
-    guard(Call::Search("alphabeta", depth), &board, || {
-        alphabeta(&board, board.turn() == player, player, depth, alpha, beta)
-    })
+    Line { score, moves, end: *end }
 }
 
 /// The same result, counted from one ply further along the line.

@@ -1,48 +1,75 @@
 //! `--explain` and `why`: what your search sees in a position. **Do not edit this folder.**
 
+mod cache;
 mod counts;
 mod lines;
 pub mod tree;
 
-use std::{panic, thread};
-
-use c4_board::{Board, COLUMNS, ROWS};
+use c4_board::{Board, C4Board, COLUMNS, Piece, ROWS};
 use c4_minimax::Score;
-use c4_play::find_best_move;
-use c4_play::panics::{Call, Guarded, guard};
 
 use crate::console::{Stop, say};
 use crate::game::Game;
-use crate::{tasks, view};
+use crate::{search, tasks, view};
+use cache::Cache;
 use lines::Line;
 
 /// How many small boards are drawn side by side, and the width that each has.
 const BOARDS_ACROSS: usize = 4;
 const BOARD_WIDTH: usize = 19;
 
-/// Explains the position at `depth`. `chosen` is the computer's move, if it has made one already.
-pub fn run(game: &Game, depth: u32, chosen: Option<usize>) -> Result<(), Stop> {
-    let board = game.board();
-    let mover = view::disc(board.turn(), false);
+/// A move that the computer played or hinted at.
+pub struct Choice {
+    pub game: Game,
+    pub depth: u32,
+    pub column: usize,
+}
+
+/// `--explain`: each move's score and line, and the nodes searched.
+pub fn run(game: &Game, depth: u32) -> Result<(), Stop> {
     say(view::board(game))?;
-    let (piece, plies) = (board.turn(), depth + 1);
-    say(format_args!("{mover} ({piece}) is to move, and wants a high score."))?;
+    let (player, plies) = (game.board().turn(), depth + 1);
+    let disc = view::disc(player, false);
+    say(format_args!("{disc} ({player}) is to move, and wants a high score."))?;
     say(format_args!("Depth {depth} looks ahead as far as ply {plies}.\n"))?;
 
-    // Counting is half of the work, so a second thread does it meanwhile.
-    let counting = thread::spawn(move || counts::table(board, depth));
+    let cache = Cache::new(game.board());
+    let board = cache.root();
     let lines = lines::expected_lines(board, depth);
-    let choose =
-        || guard(Call::Search("find_best_move", depth), &board, || find_best_move(&board, depth));
     // All the rest can be seen before task 6 is written.
-    let chosen = chosen.or_else(|| tasks::attempt(choose).ok().flatten());
+    let chosen = tasks::attempt(|| search::best_move(&board, depth)).ok().flatten();
     say(score_table(&lines, chosen))?;
 
     say("Where each line ends, with its new discs in capitals:\n")?;
-    for side_by_side in lines.chunks(BOARDS_ACROSS) {
-        say(end_boards(board, side_by_side))?;
+    let ends: Vec<SmallBoard> = lines.iter().map(|line| end_of(line, player)).collect();
+    for row in ends.chunks(BOARDS_ACROSS) {
+        say(side_by_side(&board, row))?;
     }
-    say(counting.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    say(counts::table(board, depth))
+}
+
+/// `why`: the reason for `choice`, beside the game as it is `now`. It fits in 24 lines.
+pub fn why(choice: &Choice, now: &Game) -> Result<(), Stop> {
+    let Choice { game, depth, column } = choice;
+    let (player, plies) = (game.board().turn(), depth + 1);
+    let (disc, number) = (view::disc(player, false), column + 1);
+    say(format_args!(
+        "\nWhy column {number}: {disc} looked as far as ply {plies}, and wants a high score.\n"
+    ))?;
+
+    let cache = Cache::new(game.board());
+    let lines = lines::expected_lines(cache.root(), *depth);
+    say(score_table(&lines, Some(*column)))?;
+
+    let chosen_line = lines.iter().filter(|line| line.column() == *column);
+    let mut boards: Vec<SmallBoard> = chosen_line.map(|line| end_of(line, player)).collect();
+    boards.push(SmallBoard {
+        title: "The game now".to_owned(),
+        board: *now.board(),
+        caption: "1 2 3 4 5 6 7".to_owned(),
+    });
+    say(side_by_side(&game.board(), &boards))?;
+    say(format_args!("More: cargo run -p c4-play -- --explain {} --depth {depth}", game.moves()))
 }
 
 fn score_table(lines: &[Line], chosen: Option<usize>) -> String {
@@ -52,7 +79,7 @@ fn score_table(lines: &[Line], chosen: Option<usize>) -> String {
         let moves: Vec<String> = line.moves.iter().map(|column| (column + 1).to_string()).collect();
         let remark = match (chosen == Some(line.column()), Some(line.score) == best) {
             (true, true) => "  <- best, and chosen",
-            (true, false) => "  <- chosen, though not the best: see task 6",
+            (true, false) => "  <- chosen, though not the best: run cargo test",
             (false, true) => "  <- best",
             (false, false) => "",
         };
@@ -66,31 +93,39 @@ fn score_table(lines: &[Line], chosen: Option<usize>) -> String {
     table
 }
 
-/// The boards at the ends of `lines`, side by side, each with what it is worth.
-fn end_boards(start: Guarded, lines: &[Line]) -> String {
-    let across = |part: &dyn Fn(&Line) -> String| {
-        format!("  {}\n", lines.iter().map(part).collect::<String>().trim_end())
+struct SmallBoard {
+    title: String,
+    board: C4Board,
+    caption: String,
+}
+
+/// The board at the end of `line`, with what it is worth to `player`.
+fn end_of(line: &Line, player: Piece) -> SmallBoard {
+    let board = line.end;
+    let caption = if board.is_win() {
+        format!("{} has won", board.turn().opposite())
+    } else if board.is_draw() {
+        format!("draw; evaluate {}", board.evaluate(player))
+    } else {
+        format!("evaluate {}", board.evaluate(player))
     };
-    let mut text =
-        across(&|line| format!("{:BOARD_WIDTH$}", format!("Column {}", line.column() + 1)));
+    SmallBoard { title: format!("End of line {}", line.column() + 1), board, caption }
+}
+
+/// Draws `boards` in a row. The discs that `start` lacks are capitals.
+fn side_by_side(start: &C4Board, boards: &[SmallBoard]) -> String {
+    let across = |part: &dyn Fn(&SmallBoard) -> String| {
+        format!("  {}\n", boards.iter().map(part).collect::<String>().trim_end())
+    };
+    let mut text = across(&|small| format!("{:BOARD_WIDTH$}", small.title));
     for row in (0..ROWS).rev() {
-        text += &across(&|line| {
-            let cell = |column| match line.end.cell(column, row) {
+        text += &across(&|small| {
+            let cell = |column| match small.board.cell(column, row) {
                 Some(piece) => view::disc(piece, start.cell(column, row).is_none()) + " ",
                 None => ". ".to_owned(),
             };
             (0..COLUMNS).map(cell).collect::<String>() + &" ".repeat(BOARD_WIDTH - 2 * COLUMNS)
         });
     }
-    text + &across(&|line| format!("{:BOARD_WIDTH$}", verdict(start, line.end)))
-}
-
-fn verdict(start: Guarded, end: Guarded) -> String {
-    if end.is_win() {
-        format!("{} has won", end.turn().opposite())
-    } else if end.is_draw() {
-        format!("draw; evaluate {}", end.evaluate(start.turn()))
-    } else {
-        format!("evaluate {}", end.evaluate(start.turn()))
-    }
+    text + &across(&|small| format!("{:BOARD_WIDTH$}", small.caption))
 }

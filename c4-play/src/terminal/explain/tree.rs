@@ -5,19 +5,17 @@ use std::fs;
 use std::path::Path;
 
 use c4_board::{Board, COLUMNS, Piece, ROWS};
-use c4_minimax::{Score, alphabeta};
-use c4_play::panics::{Call, Guarded, guard};
+use c4_minimax::Score;
+use c4_play::panics::Guarded;
 
 use crate::console::Stop;
 use crate::game::Game;
-use crate::watch::{self, Node, Watch};
+use crate::search;
+use crate::watch::{Node, Watch};
 
 /// Three plies: enough for both kinds of cut-off, and few enough nodes to follow.
 pub const DEFAULT_DEPTH: u32 = 2;
 const MAX_DEPTH: u32 = 3;
-
-/// More than a whole tree of [`MAX_DEPTH`] has.
-const NODE_LIMIT: usize = 20_000;
 
 /// Searches the game's position at `depth`, and writes the page to `path`.
 pub fn write(game: &Game, depth: u32, path: &Path) -> Result<(), Stop> {
@@ -33,7 +31,7 @@ pub fn write(game: &Game, depth: u32, path: &Path) -> Result<(), Stop> {
 
     let board = game.board();
     let plies = depth + 1;
-    let (score, nodes) = record(board, plies).ok_or(Stop::EndlessSearch)?;
+    let (score, nodes) = record(board, plies);
     let nodes: Vec<String> = nodes.iter().map(|node| node_json(node, board.turn())).collect();
     let data = format!(
         r#"{{"moves": "{}", "player": "{}", "plies": {plies}, "result": "{score:?}", "nodes": [{}]}}"#,
@@ -49,28 +47,16 @@ pub fn write(game: &Game, depth: u32, path: &Path) -> Result<(), Stop> {
     fs::write(path, page).map_err(|error| Stop::CannotWrite { path: path.to_owned(), error })
 }
 
-/// The result of `alphabeta`, and the nodes that it visited, in order. `None` if it never stops.
-fn record(board: Guarded, plies: u32) -> Option<(Score, Vec<Node>)> {
+/// The result of `alphabeta`, and the nodes that it visited, in order.
+fn record(board: Guarded, plies: u32) -> (Score, Vec<Node<Guarded>>) {
     let nodes = RefCell::new(Vec::new());
-    let watch = Watch {
-        on_visit: &|node, number| {
-            nodes.borrow_mut().push(*node);
-            if number > NODE_LIMIT {
-                watch::abandon();
-            }
-        },
-        reorder: &|_, _| {},
-    };
-    let score = watch.run(board, |root| {
-        guard(Call::Search("alphabeta", plies), &board, || {
-            alphabeta(root, true, board.turn(), plies, Score::MIN, Score::MAX)
-        })
-    })?;
-    Some((score, nodes.into_inner()))
+    let watch = Watch { on_visit: &|node, _| nodes.borrow_mut().push(*node), reorder: &|_, _| {} };
+    let score = watch.run(board, |root| search::score(root, board.turn(), plies));
+    (score.expect("this search is never abandoned"), nodes.into_inner())
 }
 
 /// A node as `steps.js` describes it.
-fn node_json(node: &Node, player: Piece) -> String {
+fn node_json(node: &Node<Guarded>, player: Piece) -> String {
     let board = node.board;
     let origin = match node.origin {
         Some((parent, column)) => format!(r#""parent": {parent}, "column": {column}"#),
