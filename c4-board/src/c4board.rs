@@ -56,7 +56,7 @@ impl Board for C4Board {
 
     fn is_win(&self) -> bool {
         // TODO(student): Task 3, is_win: return whether either colour has four in a row: across,
-        // up, or along either diagonal. A list of all such lines will help in task 5 too.
+        // up, or along either diagonal. A list of all such lines, built once, helps in task 5 too.
         // BEGIN SOLUTION
         LINES.iter().any(|line| self.owner(line).is_some())
         // END SOLUTION

@@ -7,6 +7,8 @@ use c4_board::Piece::{B, R};
 
 use crate::report::{board, data_lines, fail, position, swap_colours};
 
+const WRONG_PLAYER: &str = "the sign is wrong, or the score is for `self.turn` instead of `player`";
+
 /// B must like `better` more than `worse`. So must R, once the colours are swapped.
 #[track_caller]
 fn expect_order(better: &str, worse: &str, mistake: &str) {
@@ -18,6 +20,9 @@ fn expect_order(better: &str, worse: &str, mistake: &str) {
             });
             let (high, low) = (better.evaluate(player), worse.evaluate(player));
             if high <= low {
+                // Scoring for the wrong player spoils every test, so that is named when it is so.
+                let ignores_player = high != low && high == better.evaluate(player.opposite());
+                let mistake = if ignores_player { WRONG_PLAYER } else { mistake };
                 fail(
                     format_args!("{better}\n\nis better for {player} than\n\n{worse}"),
                     format_args!("evaluate({player}) is higher on the first board"),
@@ -31,9 +36,8 @@ fn expect_order(better: &str, worse: &str, mistake: &str) {
 
 #[test]
 fn scores_for_the_given_player() {
-    let mistake = "the sign is wrong, or the score is for `self.turn` instead of `player`";
-    expect_order("R/-/B/BB/BB/-/RR", "B/-/R/RR/RR/-/BB", mistake);
-    expect_order("RR/-/B/B/B/-/R", "BB/-/R/R/R/-/B", mistake);
+    expect_order("R/-/B/BB/BB/-/RR", "B/-/R/RR/RR/-/BB", WRONG_PLAYER);
+    expect_order("RR/-/B/B/B/-/R", "BB/-/R/R/R/-/B", WRONG_PLAYER);
 }
 
 #[test]

@@ -75,15 +75,20 @@ impl Case {
         for player in [Piece::B, Piece::R] {
             let (tree, got) = self.run(search, player);
             if let Some(mistake) = self.mistake(search, &tree, got) {
-                let expected = match self.right_scores() {
-                    (low, high) if low == high => format!("{low:?}"),
-                    (low, high) => format!("any score from {low:?} to {high:?}"),
+                let (low, high) = self.right_scores();
+                let (expected, got) = if (low..=high).contains(&got) {
+                    let got = "the right score, but the visits differ at ^^^";
+                    ("the leaves that it should visit, and no others".to_owned(), got.to_owned())
+                } else if low == high {
+                    (format!("{low:?}"), format!("{got:?}"))
+                } else {
+                    (format!("any score from {low:?} to {high:?}"), format!("{got:?}"))
                 };
                 let picture = draw(&tree, self.root == Root::Max, self.depth);
                 fail(
                     format_args!("{}\n\n{picture}", self.call(search, player)),
-                    format_args!("{expected}, from the right leaves"),
-                    format_args!("{got:?}"),
+                    expected,
+                    got,
                     mistake,
                 );
             }
