@@ -8,8 +8,8 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 
+use crate::calls;
 use crate::console::Stop;
-use crate::search;
 use crate::watch::{self, Watch};
 
 /// The depth when none is asked for.
@@ -65,7 +65,7 @@ impl Computer {
                 }
             },
         };
-        let choice = watch.run(board, |root| search::best_move(root, depth));
+        let choice = watch.run(board, |root| calls::best_move(root, depth));
         choice.flatten().filter(|column| shuffled.contains(column))
     }
 }

@@ -2,12 +2,12 @@
 #![forbid(unsafe_code)]
 
 mod bot;
+mod calls;
 mod computer;
 mod console;
 mod explain;
 mod game;
 mod position;
-mod search;
 mod session;
 mod setup;
 mod tasks;
@@ -102,7 +102,7 @@ fn run(flags: &Flags) -> Result<(), Stop> {
     }
     let start = read_position("--from", flags.from.as_deref().unwrap_or("-"))?;
     // If task 6 is not written, that is said before a game begins.
-    search::best_move(&start.board(), 0);
+    calls::best_move(&start.board(), 0);
     if flags.bot {
         bot::run(computer, flags.depth)
     } else {

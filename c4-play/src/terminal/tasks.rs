@@ -5,8 +5,8 @@ use std::panic::{self, AssertUnwindSafe};
 use c4_board::{Board, C4Board, Piece};
 use c4_play::panics::{Guarded, todo_hint};
 
+use crate::calls;
 use crate::console::Stop;
-use crate::search;
 use crate::watch::{self, Watch};
 
 /// A search of this depth that visits this many nodes does not stop where it should.
@@ -53,6 +53,6 @@ pub fn try_out_search() -> Result<(), Stop> {
         reorder: &|_, _| {},
     };
     watch
-        .run(board, |root| _ = search::score(root, Piece::B, TRIAL_DEPTH))
+        .run(board, |root| _ = calls::score(root, Piece::B, TRIAL_DEPTH))
         .ok_or(Stop::EndlessSearch)
 }

@@ -8,7 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use c4_board::{Board, C4Board, Piece};
 
-use crate::search::Wrapped;
+use crate::calls::Wrapped;
 
 /// One board of a search tree. Nodes are numbered in the order of their visits, from 0 for the root.
 #[derive(Clone, Copy)]

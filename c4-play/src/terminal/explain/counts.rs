@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use c4_board::{Board, COLUMNS};
 
 use super::cache::Cached;
-use crate::search;
+use crate::calls;
 use crate::watch::{self, Watch};
 
 /// Another order is given up once it has taken this many nodes, and more than yours did.
@@ -77,7 +77,7 @@ fn pruned_count(board: Cached, depth: u32, order: Order, limit: usize) -> Option
         },
         reorder: &|_, moves| order.apply(moves),
     };
-    watch.run(board, |root| search::score(root, board.turn(), depth + 1))?;
+    watch.run(board, |root| calls::score(root, board.turn(), depth + 1))?;
     Some(count.get())
 }
 

@@ -4,7 +4,7 @@ use c4_board::{Board, C4Board};
 use c4_minimax::Score;
 
 use super::cache::Cached;
-use crate::search::{self, score_within};
+use crate::calls::{self, score_within};
 
 /// A first move, and the best play that follows it.
 pub struct Line {
@@ -33,7 +33,7 @@ pub fn expected_lines(board: Cached, depth: u32) -> Vec<Line> {
 fn expected_line(start: Cached, column: usize, depth: u32) -> Line {
     let player = start.turn();
     let (mut moves, mut end) = (vec![column], start.r#move(column));
-    let score = search::score(&end, player, depth);
+    let score = calls::score(&end, player, depth);
 
     let mut target = score;
     for depth_left in (0..depth).rev() {

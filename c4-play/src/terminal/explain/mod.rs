@@ -10,7 +10,7 @@ use c4_minimax::Score;
 
 use crate::console::{Stop, say};
 use crate::game::Game;
-use crate::{search, tasks, view};
+use crate::{calls, tasks, view};
 use cache::Cache;
 use lines::Line;
 
@@ -37,7 +37,7 @@ pub fn run(game: &Game, depth: u32) -> Result<(), Stop> {
     let board = cache.root();
     let lines = lines::expected_lines(board, depth);
     // All the rest can be seen before task 6 is written.
-    let chosen = tasks::attempt(|| search::best_move(&board, depth)).ok().flatten();
+    let chosen = tasks::attempt(|| calls::best_move(&board, depth)).ok().flatten();
     say(score_table(&lines, chosen))?;
 
     say("Where each line ends, with its new discs in capitals:\n")?;

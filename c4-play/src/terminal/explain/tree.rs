@@ -8,9 +8,9 @@ use c4_board::{Board, COLUMNS, Piece, ROWS};
 use c4_minimax::Score;
 use c4_play::panics::Guarded;
 
+use crate::calls;
 use crate::console::Stop;
 use crate::game::Game;
-use crate::search;
 use crate::watch::{Node, Watch};
 
 /// Three plies: enough for both kinds of cut-off, and few enough nodes to follow.
@@ -51,7 +51,7 @@ pub fn write(game: &Game, depth: u32, path: &Path) -> Result<(), Stop> {
 fn record(board: Guarded, plies: u32) -> (Score, Vec<Node<Guarded>>) {
     let nodes = RefCell::new(Vec::new());
     let watch = Watch { on_visit: &|node, _| nodes.borrow_mut().push(*node), reorder: &|_, _| {} };
-    let score = watch.run(board, |root| search::score(root, board.turn(), plies));
+    let score = watch.run(board, |root| calls::score(root, board.turn(), plies));
     (score.expect("this search is never abandoned"), nodes.into_inner())
 }
 
