@@ -49,17 +49,7 @@ impl Engine {
     }
 
     fn __call__(&self, position: &Bound<'_, PyAny>) -> PyResult<usize> {
-        let py = position.py();
-        let discs = *Position::read(position, None)?.unfinished()?;
-        let choose = |limit: &Limit| {
-            let mut engine = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
-            engine.choose(&discs, limit).expect("an unfinished game has a move")
-        };
-        match self.level {
-            // A level's search is shallow, and often quicker than starting a thread.
-            Some(_) => Ok(py.detach(|| choose(&Limit::time(self.time)))),
-            None => interrupt::run(py, Some(self.time), choose),
-        }
+        self.choose(position.py(), Position::read(position, None)?.unfinished()?, None)
     }
 
     /// A pickled copy starts afresh with the same settings.
@@ -70,6 +60,27 @@ impl Engine {
 
     fn __repr__(&self) -> String {
         self.level.map_or("Engine()".to_owned(), |level| format!("Engine({level})"))
+    }
+}
+
+impl Engine {
+    /// A move in an unfinished `position`, within the engine's own time and any `move_time`.
+    pub fn choose(
+        &self,
+        py: Python<'_>,
+        position: &c4_rules::Position,
+        move_time: Option<Duration>,
+    ) -> PyResult<usize> {
+        let time = self.time.min(move_time.unwrap_or(Duration::MAX));
+        let search = |limit: &Limit| {
+            let mut engine = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+            engine.choose(position, limit).expect("an unfinished game has a move")
+        };
+        match self.level {
+            // A level's search is shallow, and often quicker than starting a thread.
+            Some(_) => Ok(py.detach(|| search(&Limit::time(time)))),
+            None => interrupt::run(py, Some(time), search),
+        }
     }
 }
 

@@ -70,7 +70,7 @@ pub fn read(
             _ => Some(side_of_player_one.other()),
         }
     };
-    Position::from_grid(size, disc).map_err(|error| value_error(explain(&error)))
+    Position::from_grid(size, disc).map_err(|error| value_error(explain(&error, to_move)))
 }
 
 /// Whether the items of `items` are sequences themselves.
@@ -130,12 +130,16 @@ fn one_of(numbers: &[i8], value: &Bound<'_, PyAny>) -> Option<i8> {
 }
 
 /// The rules' messages speak of stacks and count from 1. These speak of grids and count from 0.
-fn explain(error: &PositionError) -> String {
-    let who_opened = "1 is taken to have opened, unless Position.from_grid is given to_move";
+fn explain(error: &PositionError, to_move: Option<i8>) -> String {
+    let who_opened = match to_move {
+        None => "1 is taken to have opened, unless Position.from_grid is given to_move".to_owned(),
+        Some(number) => format!("going by to_move={number}"),
+    };
     match error {
-        PositionError::Floating(column) => {
-            format!("column {column} has a disc above an empty cell; row 0 must be the top")
-        }
+        PositionError::Floating(column) => format!(
+            "column {column} has a disc above an empty cell; row 0 must be the top. For a bot's \
+             board[column][row], give list(zip(*board))[::-1]"
+        ),
         PositionError::DiscCount { first, second } => format!(
             "no game reaches this grid: the player who opened has {first} discs, and the other \
              {second} ({who_opened})"

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::arguments::{self, integer, quote, seconds, value_error};
-use crate::engine::USUAL_TIME;
+use crate::engine::{Engine, USUAL_TIME};
 use crate::position::Position;
 
 /// Every game is kept, and these take about 4 GB.
@@ -75,12 +75,16 @@ fn fields(played: Played) -> GameFields {
 
 enum Strategy {
     Function(Py<PyAny>),
+    /// Unlike a function, it can be told how long it has.
+    Engine(Py<Engine>),
     BuiltIn(Box<dyn Player>),
 }
 
 impl Strategy {
     fn read(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if value.is_callable() {
+        if let Ok(engine) = value.cast::<Engine>() {
+            return Ok(Self::Engine(engine.clone().unbind()));
+        } else if value.is_callable() {
             return Ok(Self::Function(value.clone().unbind()));
         }
         let name = value.cast::<PyString>().ok().map(|name| name.to_string());
@@ -102,6 +106,9 @@ impl Strategy {
                 let returned = function.bind(py).call1((Position::from(game.clone()),))?;
                 let not_an_integer = |_| Answer::NotAnInteger(quote(&returned));
                 Ok(returned.extract().map_or_else(not_an_integer, Answer::Column))
+            }
+            Self::Engine(engine) => {
+                Ok(Answer::Column(engine.get().choose(py, game.position(), time)? as i64))
             }
             Self::BuiltIn(player) => {
                 // Ctrl-C has to wait for this move.
@@ -135,6 +142,8 @@ impl Player for Seated<'_> {
     fn own_clock(&self) -> Option<Duration> {
         match &self.strategy {
             Strategy::Function(_) => None,
+            // It stops at its deadline, so any delay is the machine's.
+            Strategy::Engine(_) => Some(Duration::ZERO),
             Strategy::BuiltIn(player) => player.own_clock(),
         }
     }

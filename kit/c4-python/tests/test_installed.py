@@ -1,12 +1,14 @@
 """What the wheel installs beside the module: the command and the WebSocket client."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 from contextlib import contextmanager
 from itertools import islice
+from pathlib import Path
 
 import c4kit
 import pytest
@@ -14,13 +16,8 @@ import pytest
 C4 = shutil.which("c4", path=sysconfig.get_path("scripts"))
 
 # Only this environment's Python has c4kit.
-BOT = """
-import c4kit
-
-def agent(observation, configuration):
-    position = c4kit.Position.from_grid(observation.board, to_move=observation.mark)
-    return c4kit.Engine(3)(position)
-"""
+MANUAL = Path(__file__).resolve().parents[3] / "docs" / "python.md"
+[BOT] = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
 
 AGENT = """
 import asyncio
@@ -67,7 +64,7 @@ def test_the_command_runs_bots_in_its_own_environment(contest, tmp_path):
     if contest == "tournament" and sys.platform != "linux":
         pytest.skip("a tournament confines its bots")
     (tmp_path / "bot.py").write_text(BOT)
-    arguments = ["kaggle:bot.py", "left", "--games", "2", "--move-time", "60s"]
+    arguments = ["bot.py", "left", "--games", "2", "--move-time", "60s"]
     done = c4(contest, *arguments, "--log", "games.jsonl", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "games.jsonl").read_text().count('"four"') == 2, done.stdout + done.stderr

@@ -57,6 +57,11 @@ def test_a_late_move_forfeits():
     assert (game.result, game.reason) == ("loss", "timeout")
 
 
+def test_an_engine_keeps_to_the_time_for_a_move():
+    match = play_match(Engine(time=1000), "left", 1, "10x10", move_time=0.01)
+    assert not match.forfeits
+
+
 def test_a_function_runs_on_the_callers_thread_and_its_exception_ends_the_match():
     threads = []
 
