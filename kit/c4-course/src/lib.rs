@@ -38,7 +38,7 @@ pub use error::Error;
 pub use grade::{Grader, Options, Preview, PreviewRow, Report};
 pub use gradebook::{ADJUSTMENTS, Grade, HandMark, Status, TestResult, summary};
 pub use intake::{Class, Layout, OUTPUT_FOLDER, Student, Submission};
-pub use markers::MarkerError;
+pub use markers::{Edition, MarkerError};
 pub use marking::{
     Examination, Examiner, Failure, MachineFault, NoMark, Note, Settings, TestOutcome,
 };

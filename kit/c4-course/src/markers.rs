@@ -24,7 +24,7 @@ const END_EDITION: &str = "END EDITION";
 
 /// One of the assignments that a course can hand out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edition {
+pub enum Edition {
     /// The search is given.
     Classic,
     /// Students write the search too.
@@ -33,7 +33,7 @@ pub(crate) enum Edition {
 
 impl Edition {
     /// The edition of this name in a marker or a rubric.
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         match name.trim().to_lowercase().as_str() {
             "classic" => Some(Self::Classic),
             "search" => Some(Self::Search),

@@ -13,7 +13,7 @@ use crate::markers::{self, Edition};
 
 impl Course {
     /// The edition that the rubric names.
-    pub(crate) fn edition(&self) -> Result<Edition, Error> {
+    pub fn edition(&self) -> Result<Edition, Error> {
         let path = self.root.join(RUBRIC);
         match read_toml(&path)?.get("edition") {
             None => Ok(Edition::Classic),

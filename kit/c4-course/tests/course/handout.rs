@@ -70,6 +70,12 @@ fn the_search_edition_adds_two_tasks_whose_work_can_be_explained_at_once() {
     student.write(&done);
     let (ran, log) = student.cargo("run -q -p c4-play -- --explain 121212 --depth 2");
     assert!(ran && log.contains("WinIn(1)  1  <- best\n"), "{log}");
+
+    // A search that ignores its depth would take for ever.
+    done.values_mut().for_each(|body| *body = body.replace("left - 1", "left"));
+    student.write(&done);
+    let (ran, log) = student.cargo("run -q -p c4-play -- --explain 4");
+    assert!(!ran && log.contains("does not stop at max_depth"), "{log}");
 }
 
 #[test]
