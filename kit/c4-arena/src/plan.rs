@@ -39,6 +39,9 @@ pub(crate) struct Plan {
     /// `None` if no player is a program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<BotLimits>,
+    /// Of each player or folder that the command named.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<Digest>,
 }
 
 /// What one run allowed its programs. It is in no id, so it may differ from shard to shard.
@@ -128,7 +131,7 @@ pub struct Shard {
 
 impl Shard {
     /// All the games.
-    pub const WHOLE: Self = Self { number: 1, of: 1 };
+    pub(crate) const WHOLE: Self = Self { number: 1, of: 1 };
 }
 
 impl PlannedPlayer {

@@ -13,6 +13,7 @@ mod pool;
 mod run;
 mod run_match;
 mod settings;
+mod usual_log;
 
 pub use events::{Event, Observer, Round};
 pub use run::Finished;

@@ -43,12 +43,13 @@ pub(super) fn plan(
         seeds: Vec::new(),
         continues,
         limits: contest.entrants.iter().any(Entrant::is_program).then(|| limits(&contest.hosting)),
+        arguments: contest.argument_digests(),
     };
     if let Format::Knockout { seeding } = &contest.format {
         plan.seeds = seeds(&plan, seeding);
     }
     if let Some(log) = log
-        && let Some(difference) = difference(contest, &plan, log)
+        && let Some(difference) = difference(&plan, log)
     {
         return Err(Error::OtherRun { path: log.path.clone(), difference });
     }
@@ -116,20 +117,20 @@ fn seeds(plan: &Plan, seeding: &Seeding) -> Vec<usize> {
 }
 
 /// Why `log` cannot be that of `plan`, if it cannot.
-fn difference(contest: &Contest, plan: &Plan, log: &LogIndex) -> Option<&'static str> {
+fn difference(plan: &Plan, log: &LogIndex) -> Option<&'static str> {
     if let Some(earlier) = log.plans.last() {
         let (now, then) = (&plan.conditions, &earlier.conditions);
-        let has_same_arguments = contest.id(plan.seed) == earlier.contest;
+        let has_same_arguments = plan.arguments == earlier.arguments;
         let is_known = |player: &&PlannedPlayer| earlier.player_named(&player.name).is_some();
         let has_a_pair_in_common = plan.players.iter().filter(is_known).count() >= 2;
         let differences = [
+            (!has_same_arguments && !has_a_pair_in_common, "it has other players"),
             (now.format != then.format, "it has another format or seeding"),
             (now.games != then.games, "it has another number of games"),
             (now.sizes != then.sizes, "it has other board sizes"),
             (now.openings != then.openings, "it has other openings"),
             (now != then, "it has another move time"),
             (plan.seed != earlier.seed, "it has another seed"),
-            (!has_same_arguments && !has_a_pair_in_common, "it has other players"),
         ];
         if let Some((_, difference)) = differences.into_iter().find(|&(differs, _)| differs) {
             return Some(difference);

@@ -92,12 +92,6 @@ impl Contest {
         }
     }
 
-    /// A name in the current folder that depends on the settings and the arguments alone.
-    pub fn usual_log(&self) -> PathBuf {
-        // 12 of its 16 digits are plenty.
-        self.log_name(self.id(self.seed.unwrap_or_default()).0 >> 16)
-    }
-
     pub(super) fn log_name(&self, id: u64) -> PathBuf {
         // A knockout's own log must not match `--seed-from tournament-*.jsonl`.
         let is_knockout = matches!(self.format, Format::Knockout { .. });
@@ -111,6 +105,10 @@ impl Contest {
     pub(super) fn id(&self, seed: u64) -> Digest {
         let label: Vec<String> = self.arguments.iter().map(|text| plain_path(text)).collect();
         self.conditions().contest_id(seed, &label)
+    }
+
+    pub(super) fn argument_digests(&self) -> Vec<Digest> {
+        self.arguments.iter().map(|text| Digest::of(&plain_path(text))).collect()
     }
 
     pub(super) fn conditions(&self) -> Conditions {

@@ -93,3 +93,19 @@ fn a_knockout_is_seeded_from_a_league() {
     }
     c4("tournament left right --seed-in-order").current_dir(&folder).assert().code(2);
 }
+
+#[test]
+fn a_command_that_only_adds_players_keeps_its_log() {
+    let folder = folder_with(&[]);
+    let run = |players: &str| run_in(&folder, &format!("tournament {players} --review-time 0")).1;
+    run("ada=left cy=right");
+    assert!(run("ada=left bob=random cy=right").contains("the log has 10 of 30 games"));
+    assert!(run("ada=left bob=random cy=right").contains("already has all 30 games"));
+    let log = logs_in(&folder);
+    assert!(!log.contains(' '), "{log}");
+
+    for other in ["ada=left cy=right dee=random", "ada=left bob=random cy=right --seed 2"] {
+        assert!(!run(other).contains("the log"), "{other}");
+    }
+    assert!(standings(&folder, &log).iter().any(|row| row.starts_with("bob,20,")));
+}
