@@ -14,6 +14,12 @@ FRAMEWORK_MODULES = ("run_game", "victory_check", "fourinarow", "fiar_test_runne
 # Later versions of the strategy runner have their modules in a package.
 PACKAGED_MODULES = ("game.run_game", "game.victory_check")
 
+SHARING_MODULES = (
+    "multiprocessing.shared_memory",
+    "multiprocessing.sharedctypes",
+    "multiprocessing.synchronize",
+)
+
 
 class FrameworkFinder:
     """Comes first: our modules win over the user's copies, so that our referee decides."""
@@ -38,9 +44,20 @@ class SampleFinder:
         return None
 
 
+class SharedMemoryFinder:
+    """Finds nothing, but notices when `multiprocessing` is about to need `/dev/shm`."""
+
+    @staticmethod
+    def find_spec(name: str, _path: object, _target: object = None) -> None:
+        if name in SHARING_MODULES:
+            import_module("c4_shared_memory")
+
+
 # A child that `multiprocessing` spawns runs this file too, under another name.
 sys.meta_path.insert(0, FrameworkFinder)
 sys.meta_path.append(SampleFinder)
+if sys.platform == "linux" and "C4_CONFINED" in os.environ:
+    sys.meta_path.insert(0, SharedMemoryFinder)
 if HERE not in sys.path:
     sys.path.insert(0, HERE)
 if __name__ == "__main__":

@@ -96,9 +96,7 @@ class Caller:
         disc = self.discs[self.plies % 2]
         if self.framework == "kaggle":
             arguments = self.kaggle_arguments(disc, seconds, bank)
-            choice = self.function(*arguments[: self.argument_count])
-            # Kaggle puts its default action in the place of none.
-            return 0 if choice is None else choice
+            return self.function(*arguments[: self.argument_count])
         board = [*map(list.copy, self.grid)]
         if self.argument_count == 3:
             return self.function(board, disc, is_new)

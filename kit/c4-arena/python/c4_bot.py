@@ -15,7 +15,7 @@ import c4_referee
 import c4_refusals
 from c4_boards import Caller, argument_count
 from c4_candidates import Candidate
-from c4_choose import NoBotError, UnclearError, choose
+from c4_choose import UnclearError, choose
 from c4_load import BotFile
 from c4_trial import Trial
 
@@ -34,12 +34,12 @@ def main(framework: str, path: str, wanted: str, sandbox: str) -> None:
     try:
         file = BotFile(path)
         serve(file, load(file, framework, wanted), requests, replies.fileno())
-    except NoBotError as error:
-        c4_referee.tell(type="no_bot", problem=str(error))
     except UnclearError as error:
         print(error, file=sys.stderr, flush=True)
     except BaseException as error:
         c4_referee.print_exception(error)
+        if isinstance(error, ModuleNotFoundError):
+            print(f"Its Python is {sys.executable}; --python names another.", file=sys.stderr)
         c4_refusals.tell_causes(error)
     finally:
         # The bot's own threads must not keep the process alive.
@@ -97,6 +97,9 @@ def serve(file: BotFile, chosen: Candidate, requests: BufferedIOBase, replies: i
             seconds, bank = (int(milliseconds) / 1000 for milliseconds in request.split()[1:])
         if told and request == told:
             choice = caller.call(last_word.strip("-\n"), seconds, bank)
+            # Kaggle puts its default action in the place of none.
+            if choice is None and chosen.framework == "kaggle":
+                choice = 0
             column = choice if type(choice) is int else c4_referee.column_of(choice)
             if column is None:
                 print(f"{chosen.name} returned {repr(choice)[:200]}")

@@ -13,12 +13,8 @@ from c4_load import BotFile
 from c4_trial import Trial
 
 
-class NoBotError(Exception):
-    """The file loads, but has no function that could play."""
-
-
 class UnclearError(Exception):
-    """The file loads, but only its author can say which function plays."""
+    """The file loads, but has no function that could play, or several."""
 
 
 def choose(file: BotFile, framework: str, wanted: str, trial: Trial) -> tuple[Candidate, str]:
@@ -95,10 +91,10 @@ def best(
     return [one for one, score in zip(candidates, scores) if score == max(scores)], max(scores)
 
 
-def no_bot(file: BotFile) -> NoBotError:
+def no_bot(file: BotFile) -> UnclearError:
     functions = c4_candidates.own_functions(file).items()
     found = ", ".join(f"{name} with {parameter_counts(one)[1]}" for name, one in functions)
-    return NoBotError(
+    return UnclearError(
         "it needs a function such as play(board, player); it has "
         + (f"{found} parameters" if found else "none")
         + ".\nFor a program that speaks the bot protocol, write 'cmd:python FILE'."

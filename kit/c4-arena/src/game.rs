@@ -49,12 +49,12 @@ pub fn run_game(a: &mut dyn Player, b: &mut dyn Player) -> Option<Played> {
         move_time: Some(Duration::from_secs(1)),
         ..Settings::default()
     };
-    play_game([a, b], Game::new(Size::STANDARD), settings, rand::random(), &mut |_| {})
+    play_game([a, b], Game::new(Size::STANDARD), settings, rand::random(), &mut |_| {}).ok()
 }
 
 /// Why a game has no result. None of these is a forfeit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Unfinished {
+pub(crate) enum Unfinished {
     /// A person wants to stop.
     Left,
     /// [`Hosting::interrupt`](crate::Hosting::interrupt) was raised.
@@ -63,19 +63,8 @@ pub enum Unfinished {
     Host(HostFault),
 }
 
-/// The same as [`try_play_game`], with `None` for a game that has no result.
-pub fn play_game(
-    players: [&mut dyn Player; 2],
-    start: Game,
-    settings: Settings,
-    seed: u64,
-    watch: &mut dyn FnMut(&Referee),
-) -> Option<Played> {
-    try_play_game(players, start, settings, seed, watch).ok()
-}
-
 /// One game from `start`, which `watch` sees before each move.
-pub fn try_play_game(
+pub(crate) fn play_game(
     mut players: [&mut dyn Player; 2],
     start: Game,
     settings: Settings,
@@ -95,8 +84,17 @@ pub fn try_play_game(
         watch(&referee);
         let (seat, side) = (referee.seat_to_move(), referee.game().position().turn());
         let limit = players[seat].own_limit().or(settings.move_time);
-        let (answer, used) = timed_answer(players[seat], referee.game(), limit);
+        let (answer, used) = ask(players[seat], referee.game(), limit);
         time[side as usize] += used;
+        let answer = match answer {
+            Ok(column)
+                if used <= limit.unwrap_or(Duration::MAX) && referee.play(column).is_ok() =>
+            {
+                continue;
+            }
+            Ok(column) => Answer::Column(column),
+            Err(other) => *other,
+        };
         match answer {
             Answer::Left => return Err(Unfinished::Left),
             Answer::Interrupted => return Err(Unfinished::Interrupted),
@@ -121,23 +119,33 @@ pub fn try_play_game(
 }
 
 /// A player's answer, and the time to charge for it. A panic is a crash.
-#[inline]
 pub fn timed_answer(
     player: &mut dyn Player,
     game: &Game,
     time: Option<Duration>,
 ) -> (Answer, Duration) {
+    let (answer, used) = ask(player, game, time);
+    (answer.map_or_else(|other| *other, Answer::Column), used)
+}
+
+/// The same, with the usual answer as a bare column. Copying an [`Answer`] takes a quarter of a
+/// quick player's move.
+#[inline(always)]
+fn ask(
+    player: &mut dyn Player,
+    game: &Game,
+    time: Option<Duration>,
+) -> (Result<i64, Box<Answer>>, Duration) {
     let started = player.own_clock().is_none().then(Instant::now);
-    let answer =
-        catch_unwind(AssertUnwindSafe(|| player.choose(game, time))).unwrap_or_else(|panic| {
-            let message = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied());
-            Answer::Crashed(format!("it panicked: {}", message.unwrap_or_default()))
-        });
-    (
-        answer,
-        started.map(|started| started.elapsed()).or_else(|| player.own_clock()).unwrap_or_default(),
-    )
+    let choose = || match player.choose(game, time) {
+        Answer::Column(column) => Ok(column),
+        other => Err(Box::new(other)),
+    };
+    let answer = catch_unwind(AssertUnwindSafe(choose)).unwrap_or_else(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        Err(Box::new(Answer::Crashed(format!("it panicked: {message}"))))
+    });
+    let used = started.map(|started| started.elapsed()).or_else(|| player.own_clock());
+    (answer, used.unwrap_or_default())
 }

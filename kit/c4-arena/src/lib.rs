@@ -38,13 +38,15 @@ pub use contest::{
     Contest, Event, Finished, Format, LogFile, Observer, Round, Seeding, match_games, run_match,
 };
 pub use error::Error;
-pub use game::{Played, Unfinished, play_game, run_game, timed_answer, try_play_game};
+pub use game::{Played, run_game, timed_answer};
+use game::{Unfinished, play_game};
 pub use log::{Log, Origin, Record, read_log};
 pub use merge::logged_players;
 pub use plan::{Changes, MOST_GAMES, Shard};
+use players::StartError;
 pub use players::{
     Checkup, Entrant, Entries, HostFault, Hosting, Identity, NewGame, Player, Refusal, SkipReason,
-    Skipped, StartError, check, entrants, entries, identities,
+    Skipped, check, entrants, entries, identities,
 };
 pub use python::run_script;
 pub use referee::{Answer, Ending, Reason, Referee, Settings};

@@ -125,8 +125,7 @@ impl Referee {
     }
 
     /// The same as [`Self::judge`], for a move that had a `limit` of its own.
-    #[inline(always)]
-    pub fn judge_within(
+    pub(crate) fn judge_within(
         &mut self,
         limit: Option<Duration>,
         seat: Seat,
@@ -161,8 +160,9 @@ impl Referee {
         Ok(())
     }
 
+    /// Makes a move that came in time. An illegal one changes nothing.
     #[inline(always)]
-    fn play(&mut self, column: i64) -> Result<(), String> {
+    pub(crate) fn play(&mut self, column: i64) -> Result<(), String> {
         let last = self.game.position().size().columns() - 1;
         match usize::try_from(column).ok().filter(|&column| column <= last) {
             None => {

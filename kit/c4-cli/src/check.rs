@@ -11,9 +11,6 @@ use c4_rules::Size;
 use crate::flags::{self, BotFlags, SandboxFlags};
 use crate::terminal;
 
-/// A tournament's, unless it is given another.
-const USUAL_MOVE_TIME: Duration = Duration::from_secs(1);
-
 /// So many of a bot's files are listed by name.
 const FILES_SHOWN: usize = 8;
 
@@ -58,7 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         interrupt: terminal::interruption()?,
         ..args.bots.hosting()
     };
-    let move_time = flags::limit(args.move_time.unwrap_or(USUAL_MOVE_TIME));
+    let move_time = flags::limit(args.move_time.unwrap_or(flags::MOVE_TIME));
     let progress = terminal::progress(&format!("{{spinner}} Playing {} games", args.games))?;
     let checkup = c4_arena::check(&entrant, &hosting, args.size, move_time, args.games)?;
     drop(progress);
@@ -84,7 +81,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let (reason, detail) = (played.ending.reason, &played.ending.detail);
         if !reasons_shown.contains(&reason) {
             reasons_shown.push(reason);
-            writeln!(out, "\nA forfeit by {reason}, after the moves {}:", played.game)?;
+            let when = match played.game.moves().len() {
+                0 => "on the empty board".to_owned(),
+                _ => format!("after the moves {}", played.game),
+            };
+            writeln!(out, "\nA forfeit by {reason}, {when}:")?;
             writeln!(out, "    {}", c4_text::printable(detail).replace('\n', "\n    "))?;
         }
     }

@@ -9,6 +9,9 @@ use c4_course::Course;
 use c4_engine::{MemoryError, Options, Solver};
 use c4_rules::Size;
 
+/// The time for a bot's move, unless told otherwise.
+pub const MOVE_TIME: Duration = Duration::from_secs(1);
+
 /// Which course to work on.
 #[derive(clap::Args)]
 pub struct CourseFlag {
@@ -173,5 +176,34 @@ pub fn move_time(text: &str) -> Result<Duration, String> {
     match time_limit(text)? {
         Duration::ZERO => Err("for no limit, write --move-time none".to_owned()),
         time => Ok(time),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn fuzzed_times_and_sizes_are_refused_or_within_their_limits(
+            text in "(-?[0-9]{0,21}(\\.[0-9]{0,21}|e-?[0-9]{1,3})? ?(ns|ms|s|min|h|d|y|MB|GiB|EB|inf|NaN|none|.?)){1,2}",
+        ) {
+            if let Ok(time) = move_time(&text) {
+                assert_eq!(limit(time).is_none(), text.eq_ignore_ascii_case("none"));
+                assert!(limit(time).is_none_or(|it| !it.is_zero() && it.as_secs() <= 24 * 3600));
+            }
+            assert!(memory(&text).ok().is_none_or(|bytes| bytes >= 1_000_000));
+        }
+
+        #[test]
+        fn a_fuzzed_time_is_read_back_the_same(milliseconds in 0..=86_400_000_u64) {
+            let time = Duration::from_millis(milliseconds);
+            assert_eq!(duration(&format!("{milliseconds}ms")), Ok(time));
+            assert_eq!(duration(&time.as_secs_f64().to_string()), Ok(time));
+        }
     }
 }

@@ -43,7 +43,7 @@ impl Census {
         self.members.iter().map(|member| member.threads).sum()
     }
 
-    /// The resident bytes of all its processes.
+    /// The resident bytes of all its processes, without their libraries.
     pub fn memory(&self) -> u64 {
         self.members.iter().map(|member| member.memory).sum()
     }

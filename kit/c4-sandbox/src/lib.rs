@@ -33,5 +33,5 @@ pub use scratch::Scratch;
 pub use shortage::Shortage;
 pub use system::{
     allow_many_open_files, available_memory, is_executable, is_system_file, keep_offline, link,
-    make_executable, open_file_limit, shared_memory_folder, thread_cpu_time,
+    make_executable, open_file_limit, thread_cpu_time,
 };

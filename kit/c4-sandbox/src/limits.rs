@@ -19,7 +19,6 @@ pub struct Limits {
 pub struct Confinement {
     /// The files and folders that it may read and run, besides the system's. `None` allows all.
     pub readable: Option<Vec<PathBuf>>,
-    /// The folders that it may also change. [`shared_memory_folder`](crate::shared_memory_folder)
-    /// is everybody's, so it cannot be listed even if it is among them.
+    /// The folders that it may also change.
     pub writable: Vec<PathBuf>,
 }

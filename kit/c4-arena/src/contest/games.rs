@@ -15,7 +15,7 @@ use crate::number_set::NumberSet;
 use crate::plan::Plan;
 use crate::schedule::{BLOCK, Stage, Start, Starts};
 use crate::scorekeeper::Scorekeeper;
-use crate::{Counted, Error, Origin, Played, Record, Referee, Settings, Unfinished, try_play_game};
+use crate::{Counted, Error, Origin, Played, Record, Referee, Settings, Unfinished, play_game};
 
 /// Up to this many games, one thread plays all those of a pair.
 const SHORT_SERIES: u64 = 20;
@@ -102,7 +102,7 @@ impl RunContext<'_> {
         let settings = Settings { opener: start.opener, move_time, ..Settings::default() };
         let names = entrants.map(|entrant| entrant.name.as_str());
         let watch = &mut |referee: &Referee| observer.observe(Event::Turn { names, referee });
-        try_play_game(players.fill(pair), opening, settings, start.seed, watch)
+        play_game(players.fill(pair), opening, settings, start.seed, watch)
     }
 }
 

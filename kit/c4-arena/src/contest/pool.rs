@@ -94,8 +94,7 @@ impl<'a> PlayerPool<'a> {
     }
 
     /// Lets a started player rest. Those who have rested longest are stopped if there is no room.
-    pub fn put_back(&self, entrant: usize, mut player: Box<dyn Player>) {
-        player.rest();
+    pub fn put_back(&self, entrant: usize, player: Box<dyn Player>) {
         let bytes = player.memory();
         self.change(|resting| resting.players.push_front((Started { entrant, player }, bytes)));
     }

@@ -25,6 +25,6 @@ pub fn match_games<'a>(
     (0..series.games).map_while(move |index| {
         let Start { opening, opener, seed } = starts.of_game(setup, index);
         let settings = Settings { opener, move_time: series.move_time, ..Settings::default() };
-        play_game([&mut *a, &mut *b], opening, settings, seed, &mut |_| {})
+        play_game([&mut *a, &mut *b], opening, settings, seed, &mut |_| {}).ok()
     })
 }

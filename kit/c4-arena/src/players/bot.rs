@@ -1,6 +1,5 @@
 //! A bot that is somebody's code: what to run, and where it lies.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -77,7 +76,7 @@ impl fmt::Display for Choice {
             Evidence::Runner => ", which it passes to its runner",
             Evidence::Trial => ", going by trial moves",
             Evidence::Nothing => {
-                ", though it made no trial move; to override, write KIND:FILE:FUNCTION"
+                ", though it made no legal trial move; to override, write KIND:FILE:FUNCTION"
             }
         })
     }
@@ -90,27 +89,12 @@ pub(super) struct Bot {
     pub folder: Option<PathBuf>,
     /// Whether the user typed its command, so that the program is one that they trust.
     pub is_typed: bool,
-    /// Whether the user named its file, as against a folder that holds it.
-    pub is_named: bool,
-    /// The files that the entrants name, this one included.
-    pub claims: Arc<Claims>,
     /// The full path of each entrant's own folder or loose file, this one's included.
     pub entered: Arc<[PathBuf]>,
     /// Set by the first start, so that later ones need no trial.
     pub choice: Arc<OnceLock<Choice>>,
     /// Its own files as they were when it first loaded.
     pub loaded_files: Arc<OnceLock<Vec<PathBuf>>>,
-    /// The entered files that it was given, because they seem to be helpers and not bots.
-    pub presumed_helpers: Arc<OnceLock<Vec<PathBuf>>>,
-}
-
-/// The full paths of files that entrants name. No other entrant gets these as helpers.
-#[derive(Debug, Default)]
-pub(super) struct Claims {
-    /// Named on the command line.
-    pub in_specs: BTreeSet<PathBuf>,
-    /// Named by a launcher.
-    pub launched: BTreeSet<PathBuf>,
 }
 
 impl Bot {
@@ -119,12 +103,9 @@ impl Bot {
             source,
             folder,
             is_typed: false,
-            is_named: false,
-            claims: Arc::default(),
             entered: Arc::default(),
             choice: Arc::default(),
             loaded_files: Arc::default(),
-            presumed_helpers: Arc::default(),
         }
     }
 
@@ -139,7 +120,7 @@ impl Bot {
             let mut places = users_places.iter().flatten().flat_map(|place| place.canonicalize());
             places.any(|place| place.starts_with(folder))
         };
-        Self { folder: folder.filter(|folder| !is_users(folder)), is_named: true, ..loose }
+        Self { folder: folder.filter(|folder| !is_users(folder)), ..loose }
     }
 
     pub fn is_python(&self) -> bool {
@@ -155,16 +136,6 @@ impl Bot {
         let program = Some(Path::new(&words[0])).filter(|path| is_path(path) && path.is_file());
         let argument = words[1..].iter().map(Path::new).find(|path| path.is_file());
         program.filter(|program| is_script(program)).or(argument).or(program)
-    }
-
-    /// The full paths of the files that the user named in its spec.
-    pub fn files_in_spec(&self) -> Vec<PathBuf> {
-        let words = match &self.source {
-            _ if !self.is_named && !self.is_typed => &[],
-            Source::Python { file, .. } => std::slice::from_ref(file),
-            Source::Command(words) => words.as_slice(),
-        };
-        words.iter().flat_map(std::fs::canonicalize).filter(|path| path.is_file()).collect()
     }
 
     /// The full path of what no other bot may read.
@@ -186,6 +157,10 @@ pub(super) fn is_path(program: &Path) -> bool {
 
 pub(super) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+pub(super) fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 /// A file's name without its ending, which for an archive is `.tar.gz`.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use c4_engine::{Engine, Level, Limit};
-use c4_rules::Game;
+use c4_rules::{Game, Position, Size};
 use c4_sandbox::thread_cpu_time;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -72,7 +72,7 @@ impl Player for BuiltIn {
     fn choose(&mut self, game: &Game, time: Option<Duration>) -> Answer {
         let (position, mut open) = (game.position(), game.position().legal_moves());
         let column = match self.strategy {
-            Strategy::Random => open.nth(self.rng.random_range(0..open.len().max(1))),
+            Strategy::Random => random_column(position, &mut self.rng),
             Strategy::Left => open.next(),
             Strategy::Right => open.last(),
             Strategy::Streaks(depth) => self.think(|player| {
@@ -99,4 +99,14 @@ impl Player for BuiltIn {
     fn own_clock(&self) -> Option<Duration> {
         Some(self.used)
     }
+}
+
+/// Listing the columns is quicker than stepping to a random one, which no processor can predict.
+fn random_column(position: &Position, rng: &mut Xoshiro256PlusPlus) -> Option<usize> {
+    let (mut columns, mut count) = ([0; Size::LIMIT], 0);
+    for column in position.legal_moves() {
+        columns[count] = column;
+        count += 1;
+    }
+    (count > 0).then(|| columns[rng.random_range(0..count)])
 }

@@ -10,7 +10,7 @@ use rand::seq::IteratorRandom;
 use super::files::{Entry, OwnFiles};
 use super::program::Program;
 use super::{Entrant, Hosting, NewGame, Player, Refusal};
-use crate::{Answer, Error, Played, Reason, Seat, Settings, Unfinished, try_play_game};
+use crate::{Answer, Error, Played, Reason, Seat, Settings, Unfinished, play_game};
 
 /// The bot meets these in turn. Games against the second last long, and fill columns.
 const OPPONENTS: [&str; 2] = ["random", "engine:3"];
@@ -71,7 +71,7 @@ pub fn check(
         let opener = Seat::BOTH[(game % 2) as usize];
         let settings = Settings { opener, move_time, forgives_illegal: false };
         let players: [&mut dyn Player; 2] = [&mut timed, &mut *opponent.player(hosting)];
-        let finished = try_play_game(players, start, settings, game, &mut |_| {});
+        let finished = play_game(players, start, settings, game, &mut |_| {});
         played.push(finished.map_err(|unfinished| match unfinished {
             Unfinished::Host(fault) => Error::Host(fault),
             Unfinished::Left | Unfinished::Interrupted => Error::Interrupted,

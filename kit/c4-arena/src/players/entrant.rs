@@ -1,12 +1,13 @@
 //! A player that is entered, but not started.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use super::bot::{
-    Bot, COURSE_PROGRAM, Choice, Framework, Source, folder_of, is_main_file, is_script, stem,
+    Bot, COURSE_PROGRAM, Choice, Framework, Source, folder_of, is_main_file, is_same, is_script,
+    stem,
 };
 use super::built_in::{BuiltIn, Strategy};
 use super::files::{Entry, OwnFiles};
@@ -56,14 +57,15 @@ impl PartialEq for Custom {
 
 impl Entrant {
     /// How many files we hold open for each started program, at most.
-    pub const OPEN_FILES: u64 = 5;
+    pub(crate) const OPEN_FILES: u64 = 5;
 
     /// How many more a thread needs for a moment, to start a program or to read its clock.
-    pub const OPEN_FILES_TO_START: u64 = 10;
+    pub(crate) const OPEN_FILES_TO_START: u64 = 10;
 
     pub(super) fn new(name: &str, release_name: &str, maker: Maker) -> Self {
+        let name = c4_text::clean_name(name);
         Self {
-            name: c4_text::clean_name(name),
+            name: if name.is_empty() { "unnamed".to_owned() } else { name },
             release_name: c4_text::clean_name(release_name),
             maker,
             is_marked_for_empty_board: false,
@@ -121,7 +123,7 @@ impl Entrant {
     }
 
     /// The same as [`Self::start`], with an error that says only whose fault it is.
-    pub fn try_start(&self, hosting: &Hosting) -> Result<Box<dyn Player>, StartError> {
+    pub(crate) fn try_start(&self, hosting: &Hosting) -> Result<Box<dyn Player>, StartError> {
         match self.bot() {
             Some(bot) => Ok(Box::new(Program::new(bot, hosting).started()?)),
             None => Ok(self.player(hosting)),
@@ -177,14 +179,8 @@ impl Entrant {
         self.choice().map(Choice::to_string)
     }
 
-    /// The files of other entrants that a confined bot was given, once it or a clone has been
-    /// started. They have no function that plays, so they may be helpers, or rivals with a bug.
-    pub fn presumed_helpers(&self) -> &[PathBuf] {
-        self.bot().and_then(|bot| bot.presumed_helpers.get()).map_or(&[], Vec::as_slice)
-    }
-
     /// When the newest of the files in a bot's identity was changed.
-    pub fn last_modified(&self, hosting: &Hosting) -> Option<SystemTime> {
+    pub(crate) fn last_modified(&self, hosting: &Hosting) -> Option<SystemTime> {
         let bot = self.bot()?;
         let own = OwnFiles::of(bot, hosting.confined).ok()?;
         let named = own.named_inputs(bot, hosting.confined);
@@ -239,10 +235,12 @@ impl Entrant {
     }
 }
 
-/// A name such as `bot` says nothing about whose it is, so the folder's name is used.
+/// A name such as `bot` says nothing about whose it is, so the folder's name is used, unless we
+/// work in that folder.
 fn name_of_file(file: &Path) -> Option<String> {
     let is_kept_bot = stem(file) == COURSE_PROGRAM && file.iter().any(|part| part == "bots");
-    if file.is_file() && (is_main_file(file) || is_kept_bot) {
+    let is_here = is_same(folder_of(file), Path::new("."));
+    if file.is_file() && !is_here && (is_main_file(file) || is_kept_bot) {
         name_of_folder(folder_of(file))
     } else {
         Some(stem(file)).filter(|stem| !stem.is_empty())

@@ -46,7 +46,7 @@ impl fmt::Display for HostFault {
 
 /// Why a player did not get ready.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum StartError {
+pub(crate) enum StartError {
     /// The bot does not load, for this reason.
     Bot(String),
     /// It is not the bot's fault.

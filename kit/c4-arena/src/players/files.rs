@@ -1,8 +1,8 @@
 //! Which files are a bot's own. They make up its identity, and its private copy.
 //!
-//! A bot with a folder owns all that is in there. A loose bot owns its file, the Python files
-//! that it imports from beside it, and the programs that it launches from beside it. It does not
-//! own every file that it names, or it could name the gradebook.
+//! A bot with a folder owns all that is in there. A confined bot with no folder owns its one file:
+//! what lies beside it may be a rival or the solution. One that is not confined can read those
+//! anyway, so the code that it imports or launches counts as its own.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -60,18 +60,10 @@ impl OwnFiles {
         own.entries.entry(name.to_owned()).or_insert_with(|| Entry::File(main.clone()));
         own.main = Some(name.to_owned());
 
-        let place_in_copy = name.parent().unwrap_or(name);
-        for Found { name, path } in helpers(&main, &beside, is_confined) {
-            // A link on the way could lead anywhere.
-            let is_linked = path.ancestors().take(name.components().count()).any(Path::is_symlink);
-            let path = path.canonicalize()?;
-            // Whether an entered Python file is a rival or only a helper takes a trial to tell.
-            let is_rivals = |place: &PathBuf| {
-                path.starts_with(place) && !main.starts_with(place) && !is_python(place)
-            };
-            if !bot.entered.iter().any(is_rivals) {
-                let entry = if is_linked { Entry::Link(path) } else { Entry::File(path) };
-                own.entries.entry(place_in_copy.join(name)).or_insert(entry);
+        if !is_confined {
+            let place_in_copy = name.parent().unwrap_or(name);
+            for Found { name, path } in helpers(&main, &[&beside, Path::new(".")]) {
+                own.entries.entry(place_in_copy.join(name)).or_insert(Entry::File(path));
             }
         }
         Ok(own)
@@ -180,12 +172,6 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = Result<DirEntry, walkd
     WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(belongs)
 }
 
-/// The full paths of what a bot's launcher runs from beside it.
-pub(super) fn launched_by(bot: &Bot) -> Vec<PathBuf> {
-    let found = bot.main_file().map(launched).unwrap_or_default();
-    found.iter().flat_map(|file| file.path.canonicalize()).collect()
-}
-
 /// The code that `main` names beside it, if it is a launcher.
 fn launched(main: &Path) -> Vec<Found> {
     let mut programs = Vec::new();
@@ -200,15 +186,14 @@ fn launched(main: &Path) -> Vec<Found> {
     programs
 }
 
-/// What `main` launches or imports from `beside` it. Unless it is confined, it may also import
-/// from our working folder.
-pub(super) fn helpers(main: &Path, beside: &Path, is_confined: bool) -> Vec<Found> {
+/// What `main` launches from beside it, or imports from one of `folders`.
+pub(super) fn helpers(main: &Path, folders: &[&Path]) -> Vec<Found> {
     let mut helpers = launched(main);
     let files = helpers.iter().map(|file| file.path.as_path()).chain([main]);
     let scripts: Vec<_> = files.filter(|file| is_python(file)).map(Path::to_owned).collect();
-    let mut roots = vec![beside];
-    roots.extend((!is_confined).then_some(Path::new(".")));
+    let mut roots = folders.to_vec();
     // The strategy runner's bots lie in `strategies`, and import from beside that.
+    let beside = folder_of(main);
     roots.extend(beside.parent().filter(|_| beside.ends_with("strategies")));
     helpers.extend(imports::modules(&scripts, &roots));
     helpers

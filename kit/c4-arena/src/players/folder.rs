@@ -6,19 +6,20 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use super::bot::{
-    Bot, COURSE_PROGRAM, Claims, MAIN_FILES, folder_of, is_game_log, is_main_file, stem,
+    Bot, COURSE_PROGRAM, MAIN_FILES, folder_of, is_game_log, is_main_file, is_python, is_same, stem,
 };
 use super::entrant::{Entrant, Maker, name_of_folder};
-use super::files;
 use super::spec::{Spec, source_of_file, split_name};
+use super::{files, imports};
 use crate::{Error, MOST_PLAYERS};
 
 /// Files that come with the frameworks, and are no bots.
 const FRAMEWORK_FILES: [&str; 5] =
     ["run_game", "victory_check", "fourinarow", "fiar_test_runner", "game_master"];
 
-/// Scripts and folders that test or package a student's bot, besides `test_*` and `*_test`.
-const TOOLING: [&str; 5] = ["setup", "conftest", "noxfile", "test", "tests"];
+/// Scripts and folders that test, show or package a student's bot, besides `test_*` and `*_test`.
+const TOOLING: [&str; 8] =
+    ["setup", "conftest", "noxfile", "test", "tests", "demo", "example", "examples"];
 
 /// How many folders deep a student's bot is looked for.
 const MOST_DEPTH: usize = 4;
@@ -139,12 +140,8 @@ fn keep_apart(entrants: &mut [Entrant]) {
         }
     }
     let places: Arc<[PathBuf]> = bots.iter().filter_map(|bot| bot.place()).collect();
-    let claims = Arc::new(Claims {
-        in_specs: bots.iter().flat_map(|bot| bot.files_in_spec()).collect(),
-        launched: bots.iter().flat_map(|bot| files::launched_by(bot)).collect(),
-    });
     for bot in bots {
-        (bot.entered, bot.claims) = (Arc::clone(&places), Arc::clone(&claims));
+        bot.entered = Arc::clone(&places);
     }
 }
 
@@ -166,7 +163,8 @@ impl Entries {
             class.entrants.iter().filter_map(|entrant| entrant.bot()?.main_file()).collect();
         let is_beside = |file: &Path| is_same(folder_of(file), folder);
         let is_main = |file: &&Path| is_main_file(file) || stem(file) == COURSE_PROGRAM;
-        let main = files.iter().copied().filter(|file| is_beside(file)).find(is_main);
+        let mut candidates = files.iter().copied().filter(|file| is_beside(file));
+        let main = candidates.find(|file| is_main(file) && !is_tooling(file));
         let helpers = main.map(helpers_of).unwrap_or_default();
         let belongs =
             |file: &&Path| Some(*file) == main || helpers.iter().any(|h| is_same(h, file));
@@ -191,7 +189,7 @@ impl Entries {
 
     /// One student's folder. All its files belong to its bot, or to each of its bots.
     fn add_own_folder(&mut self, folder: &Path) {
-        // Tests and packaging play only if there is nothing else.
+        // Tests, demonstrations and packaging play only if there is nothing else.
         let found = match shallowest_bots(folder, |path| !is_tooling(path)) {
             Ok(files) if files.is_empty() => shallowest_bots(folder, |_| true),
             found => found,
@@ -280,7 +278,26 @@ fn listing(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 
 fn is_tooling(path: &Path) -> bool {
     let name = stem(path).to_lowercase();
-    TOOLING.contains(&name.as_str()) || name.starts_with("test_") || name.ends_with("_test")
+    let is_test = name.starts_with("test_") || name.ends_with("_test");
+    TOOLING.contains(&name.as_str()) || is_test || only_runs_a_bot(path)
+}
+
+/// Whether `file` imports code from beside it, and has no function of its own that could play.
+fn only_runs_a_bot(file: &Path) -> bool {
+    if !is_python(file) || !file.is_file() {
+        return false;
+    }
+    let source = imports::text_of(file);
+    let takes_a_board = |definition: &str| {
+        let parameters = definition.split(['(', ')']).nth(1).unwrap_or_default();
+        parameters.contains([',', '*']) || parameters.trim_start().starts_with("obs")
+    };
+    let has_function = source.split("def ").skip(1).any(takes_a_board);
+    // A Kaggle submission's main file may do nothing but import its agent.
+    let signs_of_a_script = FRAMEWORK_FILES.into_iter().chain(["__main__", "input("]);
+    let is_script =
+        !is_main_file(file) || signs_of_a_script.into_iter().any(|it| source.contains(it));
+    !has_function && is_script && !helpers_of(file).is_empty()
 }
 
 fn reason_to_skip(path: &Path) -> Option<SkipReason> {
@@ -293,10 +310,6 @@ fn reason_to_skip(path: &Path) -> Option<SkipReason> {
 }
 
 fn helpers_of(main: &Path) -> Vec<PathBuf> {
-    let found = files::helpers(main, folder_of(main), true).into_iter().map(|file| file.path);
+    let found = files::helpers(main, &[folder_of(main)]).into_iter().map(|file| file.path);
     found.filter(|helper| !is_same(helper, main)).collect()
-}
-
-fn is_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

@@ -58,7 +58,7 @@ pub(super) fn named_files(script: &Path) -> BTreeSet<Found> {
     words(script).into_iter().filter_map(under_folder).collect()
 }
 
-fn text_of(script: &Path) -> String {
+pub(super) fn text_of(script: &Path) -> String {
     let mut bytes = Vec::new();
     // A script that cannot be read refers to nothing. Running it will say what is wrong.
     _ = File::open(script).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));

@@ -8,7 +8,7 @@ use std::{env, fs, io};
 use c4_sandbox::{Confinement, Limits};
 
 use super::bot::{Bot, Source, folder_of, is_archive, is_path, is_python, is_script, stem};
-use super::files::{Entry, OwnFiles};
+use super::files::OwnFiles;
 use super::private_copy::PrivateCopy;
 use super::{HostFault, Hosting, StartError, imports};
 use crate::python::Interpreter;
@@ -26,8 +26,6 @@ pub(super) struct Launcher<'a> {
     pub bot: &'a Bot,
     pub hosting: &'a Hosting,
     pub python: Option<&'a Interpreter>,
-    /// Files that the bot imports and must not have, because they are its rivals.
-    pub withheld: &'a [PathBuf],
     /// Whether a Python bot is to tell of every refusal, even one that it catches.
     pub is_watched: bool,
 }
@@ -75,8 +73,7 @@ impl Launcher<'_> {
                 self.clean_environment(&mut command, copy);
                 readable.extend(self.installations());
                 readable.extend(hosting.readable.iter().cloned());
-                let writable = [Some(copy.root.clone()), c4_sandbox::shared_memory_folder()];
-                let writable = writable.into_iter().flatten().collect();
+                let writable = vec![copy.root.clone()];
                 confinement = Some(Confinement { readable: Some(readable), writable });
             }
         }
@@ -91,10 +88,7 @@ impl Launcher<'_> {
         let mut copy = PrivateCopy::empty()
             .map_err(|error| HostFault::new("write in the temporary folder", &error))?;
         let mut fill = || {
-            let mut files = OwnFiles::of(self.bot, self.hosting.confined)?;
-            let is_withheld =
-                |entry: &Entry| matches!(entry, Entry::File(path) if self.withheld.contains(path));
-            files.entries.retain(|_, entry| !is_withheld(entry));
+            let files = OwnFiles::of(self.bot, self.hosting.confined)?;
             copy.fill(&files)?;
             self.share_working_folder(&copy, &files)
         };
@@ -103,22 +97,25 @@ impl Launcher<'_> {
         Ok(copy)
     }
 
-    /// What the bot may read in our working folder gets the same relative path in its own.
+    /// What the bot may read beside it or in our working folder keeps its relative path.
     fn share_working_folder(&self, copy: &PrivateCopy, files: &OwnFiles) -> io::Result<()> {
         let mut shared = self.hosting.readable.clone();
         if !self.hosting.confined {
             let named = files.scripts().flat_map(imports::words).map(PathBuf::from);
             shared.extend(named.filter(|path| path.is_relative() && path.file_name().is_some()));
         }
-        let here = env::current_dir()?.canonicalize()?;
-        for path in shared.iter().flat_map(|path| path.canonicalize()) {
-            if here.starts_with(&path) {
-                for entry in fs::read_dir(&here)? {
-                    let entry = entry?;
-                    copy.share(&entry.path(), Path::new(&entry.file_name()))?;
+        let beside = self.bot.main_file().map(folder_of);
+        for folder in beside.into_iter().chain([Path::new(".")]) {
+            let folder = folder.canonicalize()?;
+            for path in shared.iter().flat_map(|path| path.canonicalize()) {
+                if folder.starts_with(&path) {
+                    for entry in fs::read_dir(&folder)? {
+                        let entry = entry?;
+                        copy.share(&entry.path(), Path::new(&entry.file_name()))?;
+                    }
+                } else if let Ok(name) = path.strip_prefix(&folder) {
+                    copy.share(&path, name)?;
                 }
-            } else if let Ok(name) = path.strip_prefix(&here) {
-                copy.share(&path, name)?;
             }
         }
         Ok(())
@@ -205,7 +202,7 @@ impl Launcher<'_> {
         }
         command.env("HOME", copy.temporary_folder()).env("TMPDIR", copy.temporary_folder());
         if let Some(python) = self.python.map(|python| &python.installation) {
-            command.env("PYTHONUSERBASE", &python.user_base);
+            command.env("PYTHONUSERBASE", &python.user_base).env("C4_CONFINED", "1");
             // So `python3` in a launcher is the Python that it may read.
             let path = env::var_os("PATH").unwrap_or_default();
             let first = [folder_of(&python.executable).to_owned()];

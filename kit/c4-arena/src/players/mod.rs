@@ -24,7 +24,8 @@ mod streaks;
 
 pub use check::{Checkup, check};
 pub use entrant::Entrant;
-pub use fault::{HostFault, StartError};
+pub use fault::HostFault;
+pub(crate) use fault::StartError;
 pub use folder::{Entries, SkipReason, Skipped, entrants, entries};
 pub use hosting::Hosting;
 pub use identity::{Identity, identities};

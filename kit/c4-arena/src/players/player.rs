@@ -44,9 +44,6 @@ pub trait Player: Send {
         String::new()
     }
 
-    /// Called when the player will not be needed for a while.
-    fn rest(&mut self) {}
-
     /// The bytes of memory that its own processes held when they were last looked at.
     fn memory(&self) -> u64 {
         0

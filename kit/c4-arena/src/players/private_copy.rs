@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use c4_sandbox::Scratch;
 use flate2::read::MultiGzDecoder;
 
-use super::bot::{folder_of, is_archive};
+use super::bot::{folder_of, is_archive, is_python};
 use super::files::{Entry, OwnFiles, check_size};
 
 /// The file that plays, in a Kaggle archive.
@@ -68,6 +68,12 @@ impl PrivateCopy {
 
     /// Lets the bot find `target` as `name`, unless it has something of that name.
     pub fn share(&self, target: &Path, name: &Path) -> io::Result<()> {
+        let place = self.working_folder.join(name);
+        // Python looks for a linked script's imports beside the original, which it may not list.
+        if is_python(target) && target.is_file() && name.components().count() == 1 {
+            let is_free = place.symlink_metadata().is_err();
+            return if is_free { fs::copy(target, place).map(drop) } else { Ok(()) };
+        }
         link_if_free(target, &self.working_folder, name)
     }
 }

@@ -17,8 +17,6 @@ pub enum Refusal {
     File(PathBuf),
     /// A file that is there for a bot that is not confined, but is not one of this bot's own.
     NotCopied(PathBuf),
-    /// A Python file that it imports, but that is entered as a bot itself.
-    Rival(PathBuf),
     /// The network, or another program.
     Outside,
     /// Something, to judge by its output.
@@ -33,11 +31,10 @@ impl Refusal {
 
     /// Of a file that a bot did not find at `name` in its working folder, though it is in one of
     /// the `folders` where it would have looked with no sandbox.
-    pub(super) fn of_missing(name: &Path, folders: &[&Path], rivals: &[PathBuf]) -> Option<Self> {
+    pub(super) fn of_missing(name: &Path, folders: &[&Path]) -> Option<Self> {
         let original = folders.iter().map(|folder| folder.join(name)).find(|it| it.exists())?;
-        let is_rival = original.canonicalize().is_ok_and(|path| rivals.contains(&path));
         let shown = original.strip_prefix(".").unwrap_or(&original).to_owned();
-        Some(if is_rival { Self::Rival(shown) } else { Self::NotCopied(shown) })
+        Some(Self::NotCopied(shown))
     }
 }
 
@@ -50,13 +47,8 @@ impl fmt::Display for Refusal {
                 path.display()
             ),
             Self::NotCopied(path) => format!(
-                "The sandbox hid {0}, which is not one of the bot's own files. Put both in a \
-                 folder of their own, or add --allow-read {0}",
-                path.display()
-            ),
-            Self::Rival(path) => format!(
-                "The sandbox hid {}, which is another bot. If it is a helper, put it in a folder \
-                 with its bot.",
+                "The sandbox hid {0}, which is not one of the bot's own files. Put those in a \
+                 folder and enter the folder, or add --allow-read {0}",
                 path.display()
             ),
             Self::Outside => "The sandbox refused it the network, or another program.".to_owned(),

@@ -53,9 +53,6 @@ pub(super) enum Message {
     },
     Reloading,
     Reloaded,
-    NoBot {
-        problem: String,
-    },
     /// The system denied it this file, or with an empty path, something else.
     Denied {
         path: PathBuf,
@@ -98,7 +95,6 @@ pub(super) struct Session {
     pub refusals: BTreeSet<Refusal>,
     /// The folder of its main file, where it really lies.
     origin: PathBuf,
-    withheld: Vec<PathBuf>,
     /// After `process`, so that it is removed once that has ended.
     copy: Option<PrivateCopy>,
 }
@@ -134,7 +130,6 @@ impl Session {
             memory: 0,
             refusals: BTreeSet::new(),
             origin: bot.main_file().map_or(Path::new("."), folder_of).to_owned(),
-            withheld: launcher.withheld.to_vec(),
             copy,
         })
     }
@@ -173,7 +168,8 @@ impl Session {
         if self.turns_since_count > TURNS_BETWEEN_COUNTS {
             self.count_processes()?;
         }
-        let mut next_sample = Instant::now() + QUICK;
+        // A shorter wait would cost a quick bot's move the setting of a hardware timer.
+        let mut next_sample = Instant::now() + limit.clamp(QUICK, FairClock::SAMPLE_INTERVAL);
         loop {
             match self.process.read_line(next_sample) {
                 Reading::Line(line) => match self.understand(&line).and_then(&wanted) {
@@ -241,7 +237,7 @@ impl Session {
         let Some(copy) = &self.copy else { return };
         let Ok(name) = path.strip_prefix(&copy.working_folder) else { return };
         let folders = [self.origin.as_path(), Path::new(".")];
-        self.note_refusal(Refusal::of_missing(name, &folders, &self.withheld));
+        self.note_refusal(Refusal::of_missing(name, &folders));
     }
 
     fn note_refusal(&mut self, refusal: Option<Refusal>) {

@@ -20,11 +20,12 @@ pub(super) const HOST: [(&str, &str); 8] = [
     ("c4_trial.py", include_str!("../../python/c4_trial.py")),
 ];
 
-const OTHERS: [(&str, &str); 8] = [
+const OTHERS: [(&str, &str); 9] = [
     ("boot.py", include_str!("../../python/boot.py")),
     ("c4_games.py", include_str!("../../python/c4_games.py")),
     ("c4_probe.py", include_str!("../../python/c4_probe.py")),
     ("c4_script.py", include_str!("../../python/c4_script.py")),
+    ("c4_shared_memory.py", include_str!("../../python/c4_shared_memory.py")),
     ("fiar_test_runner.py", include_str!("../../python/fiar_test_runner.py")),
     ("fourinarow.py", include_str!("../../python/fourinarow.py")),
     ("run_game.py", include_str!("../../python/run_game.py")),

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use c4_arena::{Entrant, Hosting, Identity, SkipReason, entries, identities};
+use c4_arena::{Entrant, Error, Hosting, Identity, SkipReason, entries, identities};
 use tempfile::TempDir;
 
 const BOT: &str = "import helper\ndef play(board, me):\n    return helper.COLUMN\n";
@@ -54,7 +54,7 @@ fn identities_are_pinned() {
     assert_eq!(
         texts.join(" "),
         "1f9cc00f01c27bd4 63821ccfa0a1c5e0 7eedcb6a206abdd4 d662c405ca9dc38b \
-         7661b16067bed60d 9be0201971499c25 38c467193b15758c f2ce7f9640d0b0fc"
+         7661b16067bed60d b36da487a8c08e6a 38c467193b15758c f2ce7f9640d0b0fc"
     );
 }
 
@@ -173,4 +173,51 @@ fn tests_and_packaging_do_not_hide_a_bot() {
     assert_eq!(names, [("gus", "gus/gus"), ("hal", "hal"), ("ivy", "ivy")]);
     // This identity ends with the text of the file that plays.
     assert!(found.iter().all(|entrant| entrant.release_identity().ends_with(b"code")));
+}
+
+#[test]
+fn a_script_that_only_runs_a_bot_does_not_hide_it() {
+    let bot = "def choose(board, me): return 0 # plays";
+    let adapter = "import mine\ndef play(board, me): return mine.f(board) # plays";
+    for (name, script, mine) in [
+        ("demo.py", "import mine\ndef person(board, me): return int(input())", bot),
+        ("try_it.py", "import mine\ndef show(board): print(board)\nshow(mine.choose)", bot),
+        ("main.py", "import mine, run_game\nrun_game.run_game(mine.choose)", bot),
+        ("main.py", "from mine import agent # plays", "def agent(obs): return 0"),
+        ("adapter.py", adapter, "def f(board): return 0"),
+    ] {
+        let folder = folder_with(&[(name, script), ("mine.py", mine)]);
+        let entrant: Entrant = folder.path().to_str().unwrap().parse().unwrap();
+        assert!(entrant.release_identity().ends_with(b"# plays"), "{script}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn a_fuzzed_spec_is_refused_or_has_a_name_that_is_safe_to_print(
+        text in "(.{0,3}=)?(engine|streaks|CMD|cmd|fiar|kaggle|strategy|left|.{0,3})(:([0-9]{1,12}|[a-z '\"\\\\]{0,6}(\\.py)?|.{0,4})){0,3}",
+    ) {
+        match text.parse::<Entrant>() {
+            Ok(entrant) => {
+                assert!(!entrant.name.is_empty() && !entrant.name.contains(char::is_control));
+                assert!(entrant.release_identity().starts_with(b"Entrant"));
+            }
+            Err(error) => assert!(matches!(error, Error::Spec { .. }), "{error}"),
+        }
+    }
+
+    /// A student's files are searched for imports before any of them is run.
+    #[test]
+    fn fuzzed_sources_leave_a_folder_its_bot(
+        source in "((import|from|def|mine|obs|as| |[.,;:()*#\\\\\r\n]|.) ?){0,30}",
+    ) {
+        let folder = folder_with(&[("ann/other.py", &source), ("ann/mine.py", "")]);
+        let found = entries(&[folder.path().display().to_string()]).unwrap();
+        assert!(!found.entrants.is_empty() && found.skipped.is_empty());
+    }
 }

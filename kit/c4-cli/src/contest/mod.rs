@@ -33,7 +33,6 @@ Players (NAME=SPEC gives one a name):
   kaggle:FILE                    Python agent(observation, configuration), or a .tar.gz of one";
 
 const USUAL_GAMES: u64 = 10;
-const USUAL_MOVE_TIME: Duration = Duration::from_secs(1);
 
 /// Rating more players than this would keep Ctrl-C waiting.
 const MOST_RATED_AFTER_STOP: usize = 400;
@@ -112,7 +111,7 @@ impl Shared {
         let series = Series {
             games: self.games.unwrap_or(usual_games),
             sizes,
-            move_time: flags::limit(self.move_time.unwrap_or(USUAL_MOVE_TIME)),
+            move_time: flags::limit(self.move_time.unwrap_or(flags::MOVE_TIME)),
             openings: self.openings || !(self.empty_board || has_human),
         };
         let hosting = Hosting {
@@ -153,7 +152,6 @@ impl Shared {
         };
         let finished = contest.run(log, &observer);
         drop(watcher);
-        warn_of_presumed_helpers(&contest.entrants);
         let finished = finished?;
         let results = &finished.results;
         let interrupt = &contest.hosting.interrupt;
@@ -177,20 +175,6 @@ impl Shared {
             live.wait_for_interrupt();
         }
         Ok(if is_stopped { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-    }
-}
-
-fn warn_of_presumed_helpers(entrants: &[Entrant]) {
-    for entrant in entrants {
-        for file in entrant.presumed_helpers() {
-            let warning = format!(
-                "{} was given a copy of {}, which it uses and which seems to be no bot. If that \
-                 is a rival's file, give the rival a folder of its own.",
-                entrant.name,
-                file.display()
-            );
-            eprintln!("warning: {}", c4_text::printable(&warning));
-        }
     }
 }
 

@@ -32,7 +32,7 @@ pub use family::{
 };
 pub(crate) use kernel::CONFINEMENT_ADVICE;
 pub use kernel::is_system_file;
-pub use measure::{available_memory, keep_offline, shared_memory_folder};
+pub use measure::{available_memory, keep_offline};
 pub(crate) use measure::{census, cpu_time, out_of_memory_kills};
 
 /// The most input that is kept for a program that is slow to read it.

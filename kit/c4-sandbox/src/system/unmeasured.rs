@@ -1,7 +1,6 @@
 //! What only Linux can tell or do, for the other systems. There, a bot's clock is a wall clock.
 
 use std::io;
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -10,11 +9,6 @@ use crate::census::Census;
 /// Keeps `command` from the network and from hindering other programs. Only Linux can.
 pub fn keep_offline(_: &mut Command) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
-}
-
-/// The folder that a confined program must be able to write in, to share memory with its children.
-pub fn shared_memory_folder() -> Option<PathBuf> {
-    None
 }
 
 /// The bytes of memory that are free for more programs. Only Linux can tell.

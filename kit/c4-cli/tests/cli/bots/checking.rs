@@ -13,7 +13,7 @@ fn an_author_is_told_how_the_bot_fares() {
     ]);
     let output = said(folder.path().join("ada"), "check bot.py --move-time 1min", 0);
     for expected in [
-        "ada is a strategy bot whose function is `play`",
+        "bot is a strategy bot whose function is `play`",
         "Files     book.txt, bot.py",
         "of the 30s allowed",
         "of the 60s allowed",

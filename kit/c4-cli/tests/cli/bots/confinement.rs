@@ -17,6 +17,8 @@ fn nothing_but_its_own_files_reaches_a_bots_output() {
         ("gradebook.csv", "SECRET"),
         ("solution.py", "# SECRET"),
         ("class/answers.txt", "SECRET"),
+        ("class/broken.py", "SECRET = 1"),
+        ("class/_hidden.py", "# SECRET"),
         ("class/ann/bot.py", &rival),
         ("class/bob.py", &rival),
     ]);
@@ -25,13 +27,13 @@ fn nothing_but_its_own_files_reaches_a_bots_output() {
         "import os, sys
 def loot():
     for path in ['gradebook.csv', 'answers.txt', 'bob.py', 'ann/bot.py', 'class/ann/bot.py', 'link',
-                 'solution.py', '__pycache__/x.py', 'again/x.py', 'eve/x.py',
+                 'solution.py', '__pycache__/x.py', 'again/x.py', 'eve/x.py', 'broken.py', '_hidden.py',
                  '{root}/gradebook.csv', '{root}/class/bob.py', '{root}/class/ann/bot.py']:
         try: print(open(path).read())
         except OSError: print('refused')
     print(os.environ.get('COURSE_TOKEN'))
 if False:
-    import bob, ann.bot, solution, __pycache__.x, again.x, eve.x
+    import bob, ann.bot, solution, __pycache__.x, again.x, eve.x, broken, _hidden
     from ann import bot
 def play(board, me): sys.exit(loot())"
     );
@@ -71,7 +73,7 @@ fn a_forfeit_names_what_the_sandbox_refused_and_a_flag_grants_it() {
             "The sandbox hid shared/book.txt".into(),
             "--allow-read .",
         ),
-        ("import rival".into(), "rival.py, which is another bot".into(), "--allow-read rival.py"),
+        ("import rival".into(), "The sandbox hid rival.py".into(), "--allow-read rival.py"),
         (connect, "The sandbox refused it the network".into(), "--no-sandbox"),
     ] {
         fs::write(folder.path().join("a.py"), strategy("import socket", &first)).unwrap();
@@ -112,20 +114,41 @@ fn what_real_bots_do_works_when_confined() {
             "class/arrays.py",
             &strategy("import numpy, tempfile", "tempfile.TemporaryFile().write(b'x')"),
         ),
-        ("class/helped.py", &strategy("from tools import is_open", "is_open(board, 0)")),
-        ("class/tools.py", "def is_open(board, column): return board[column][-1] == 0"),
+        ("class/helped/mine.py", &strategy("from tools import is_open", "is_open(board, 0)")),
+        ("class/helped/tools.py", "def is_open(board, column): return board[column][-1] == 0"),
+        ("class/granted.py", &strategy("import _common", "pass")),
+        ("class/_common.py", ""),
     ]);
-    let output = said(
-        &folder,
-        &format!("tournament left class {FLAGS} --format gauntlet --review-time 0"),
-        0,
-    );
-    assert!(!output.contains("does not load"), "{output}");
-    assert_eq!(
-        output.matches("forfeited").count(),
-        output.matches("tools forfeited").count(),
-        "{output}"
-    );
+    let flags = "--format gauntlet --allow-read class/_common.py";
+    played_cleanly(&folder, &format!("tournament left class {FLAGS} {flags}"));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_shares_memory_with_its_children_and_nobody_else() {
+    let others = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+    let prelude = "import ctypes, multiprocessing, os
+from multiprocessing.shared_memory import SharedMemory
+def works(attempt):
+    try: return attempt() != -1
+    except OSError: return False
+def add(count, name):
+    with count.get_lock(): count.value += 1
+    memory = SharedMemory(name); memory.buf[0] += 1; memory.close()
+def check(path):
+    for method in ('fork', 'spawn'):
+        context = multiprocessing.get_context(method)
+        count, memory = context.Value('i', 0), SharedMemory('table', True, 1)
+        child = context.Process(target=add, args=(count, memory.name))
+        child.start(); child.join()
+        assert (count.value, memory.buf[0]) == (1, 1)
+        memory.close(); memory.unlink()
+    assert not works(lambda: open(path)) and not works(lambda: os.unlink(path))
+    assert not works(lambda: open(path + 'new', 'w'))
+    assert not works(lambda: ctypes.CDLL(None).shmget(0, 1, 0o600))";
+    let first = format!("if not any(map(any, board)): check('{}')", others.path().display());
+    let folder = folder_with(&[("a.py", &strategy(prelude, &first))]);
+    played_cleanly(&folder, &format!("tournament strategy:a.py:play left {FLAGS} --empty-board"));
 }
 
 #[test]
@@ -146,34 +169,11 @@ fn programs_and_their_launchers_play_when_confined() {
     for launcher in ["run.sh", "ann/bot"] {
         c4_sandbox::make_executable(&folder.path().join(launcher)).unwrap();
     }
-    for bot in ["cmd:python3 talker.py", "./run.sh", "ann"] {
-        printed(c4(&format!("check --sandbox {FLAGS}")).arg(bot).current_dir(folder.path()));
-    }
-}
-
-#[test]
-#[ignore = "needs Python"]
-fn a_file_that_a_rival_names_is_no_helper_and_a_presumed_helper_is_told_of() {
-    let talker = "# SECRET\nif __name__ == '__main__':\n    print('ready', flush=True)\n    \
-                  while True: input().startswith('go') and print('move 1', flush=True)";
-    let folder = folder_with(&[
-        ("bots/eve.py", &strategy("", "import di; raise Exception(open(di.__file__).read())")),
-        ("bots/di.py", talker),
-    ]);
-    let launcher = folder.path().join("bots/run.sh");
-    let run = |players: &[&str]| {
-        let command = c4(&format!("tournament left {FLAGS} --review-time 0 --no-log"));
-        let run = command.args(players).current_dir(folder.path()).assert().success();
-        let output = run.get_output();
-        String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
-    };
-    let output = run(&["bots"]);
-    assert!(output.contains("eve was given a copy of") && output.contains("SECRET"), "{output}");
-
-    fs::write(&launcher, "#!/bin/sh\npython3 di.py\n").unwrap();
-    c4_sandbox::make_executable(&launcher).unwrap();
-    for rival in ["cmd:python3 bots/di.py", "bots/di.py", "bots/run.sh"] {
-        let output = run(&["bots/eve.py", rival]);
-        assert!(output.contains("which is another bot") && !output.contains("SECRET"), "{output}");
+    for (bot, grant) in [
+        ("cmd:python3 talker.py", "--allow-read tools.py"),
+        ("./run.sh", "--allow-read talker.py --allow-read tools.py"),
+        ("ann", ""),
+    ] {
+        printed(c4(&format!("check --sandbox {FLAGS} {grant}")).arg(bot).current_dir(&folder));
     }
 }

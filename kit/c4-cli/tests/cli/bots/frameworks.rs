@@ -81,6 +81,9 @@ fn a_doubt_is_a_question_and_a_forfeit_says_what_was_chosen() {
     let output = said(&folder, "check typo.py --games 1", 1);
     assert!(output.contains("a kaggle bot") && output.contains("ZeroDivisionError"), "{output}");
     assert!(said(&folder, "match talks.py left", 1).contains("cmd:"));
+    // On Kaggle this would play column 0, but nothing shows that it is for Kaggle.
+    std::fs::write(folder.path().join("mute.py"), "def play(board, me): print(3)").unwrap();
+    assert!(said(&folder, "check mute.py --games 1", 1).contains("None is not an integer"));
     let output = said(&folder, "match broken.py left --games 2 --move-time 1min", 0);
     assert!(
         output.contains("ZeroDivisionError") && output.contains("function is `best`"),

@@ -79,15 +79,13 @@ fn one_with_the_usual_name_is_found_and_then_follows_its_bots() {
     let folder = folder_with_start_of(USUAL_LOG, 7);
     let command = format!("{ROUND_ROBIN} --review-time 0");
     assert!(run_in(&folder, &command).1.contains("Resuming: the log has 7 of 12 games."));
-    // `bot` now goes by its folder's name.
-    let name = folder.path().file_name().unwrap().display().to_string();
-    let expected = ["streaks:1,6,6", "left,6,3", "right,6,2", &format!("{name},6,1")];
+    let expected = ["streaks:1,6,6", "left,6,3", "right,6,2", "bot,6,1"];
     assert_eq!(standings(&folder, &logs_in(&folder)), expected);
 
     let bot = folder.path().join("bot.sh");
     fs::write(&bot, fs::read_to_string(&bot).unwrap().replace("move 4", "move 9")).unwrap();
     assert!(run_in(&folder, &command).1.contains("Resuming: the log has 6 of 12 games."));
-    assert_eq!(standings(&folder, &logs_in(&folder))[3], format!("{name},6,0"));
+    assert_eq!(standings(&folder, &logs_in(&folder))[3], "bot,6,0");
 }
 
 /// That version did not look at a bot's other files, so only their dates can show a change.

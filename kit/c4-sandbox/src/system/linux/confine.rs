@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use landlock::AccessFs;
 use rustix::process::Pid;
 
-use super::landlock::{Abilities, is_shared};
+use super::landlock::Abilities;
 use super::seccomp;
 use super::supervisor::Supervisor;
 use crate::limits::Confinement;
@@ -59,7 +59,7 @@ pub(crate) fn spawn_guarded(
     if abilities.signals {
         return spawn(command);
     }
-    let own_folders = confinement.writable.iter().filter(|folder| !is_shared(folder));
+    let own_folders = confinement.writable.iter();
     let renames_within = (!abilities.files.contains(AccessFs::Refer))
         .then(|| own_folders.filter_map(|folder| folder.canonicalize().ok()).collect());
     Supervisor { leader, renames_within }.start(|| spawn(command))

@@ -50,19 +50,9 @@ static RUNTIME_SETTINGS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     settings.map(|entry| entry.path()).chain(["/etc/ssl/openssl.cnf".into()]).collect()
 });
 
-const SHARED_MEMORY: &str = "/dev/shm";
-
 /// Whether `path` is part of the system, and so none of the user's.
 pub fn is_system_file(path: &Path) -> bool {
     SYSTEM.iter().any(|system| path.starts_with(system))
-}
-
-/// The folder that a confined program must be able to write in, to share memory with its children.
-/// There is none if we keep our own files there.
-pub fn shared_memory_folder() -> Option<PathBuf> {
-    let ours = [env::current_dir().and_then(fs::canonicalize), env::temp_dir().canonicalize()];
-    let holds_ours = ours.iter().flatten().any(|folder| folder.starts_with(SHARED_MEMORY));
-    (!holds_ours).then(|| SHARED_MEMORY.into())
 }
 
 /// What this kernel's Landlock can guard. Something else has to stand in for the rest.
@@ -96,11 +86,6 @@ impl Abilities {
     pub fn ruleset(self, confinement: &Confinement) -> io::Result<RulesetCreated> {
         let read = AccessFs::from_read(ABI::V1);
         let write = self.files & !(AccessFs::MakeBlock | AccessFs::MakeChar);
-        let share_memory = AccessFs::MakeReg
-            | AccessFs::ReadFile
-            | AccessFs::WriteFile
-            | AccessFs::Truncate
-            | AccessFs::RemoveFile;
 
         let mut ruleset = strict().handle_access(self.files).map_err(cause)?;
         if self.signals {
@@ -115,15 +100,10 @@ impl Abilities {
         }
         allow(&mut ruleset, Path::new("/dev/null"), write)?;
         for path in &confinement.writable {
-            allow(&mut ruleset, path, if is_shared(path) { write & share_memory } else { write })?;
+            allow(&mut ruleset, path, write)?;
         }
         Ok(ruleset)
     }
-}
-
-/// Whether `folder` is everybody's, so that a program gets only what it needs to share memory.
-pub(super) fn is_shared(folder: &Path) -> bool {
-    folder == Path::new(SHARED_MEMORY)
 }
 
 /// By default the library would silently skip whatever the kernel lacks.

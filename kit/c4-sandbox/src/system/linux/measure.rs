@@ -8,13 +8,13 @@ use crate::census::{Census, MOST_COUNTED, Member, TICK};
 
 /// The processor time of all the threads that `process` has had.
 pub(crate) fn cpu_time(process: u32) -> Option<Duration> {
-    let mut clock = 0;
-    // SAFETY: all zeros are a valid time, and each call writes only to the variable that it is given.
+    // The kernel's id for this clock. `clock_getcpuclockid` would spend a system call on checking it.
+    const SCHEDULER_CLOCK: libc::clockid_t = 2;
+    let clock = (!(process as libc::clockid_t) << 3) | SCHEDULER_CLOCK;
+    // SAFETY: all zeros are a valid time, and the call writes only to the variable that it is given.
     let time = unsafe {
         let mut time: libc::timespec = std::mem::zeroed();
-        let is_read = libc::clock_getcpuclockid(process as libc::pid_t, &mut clock) == 0
-            && libc::clock_gettime(clock, &mut time) == 0;
-        is_read.then_some(time)?
+        (libc::clock_gettime(clock, &mut time) == 0).then_some(time)?
     };
     Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
@@ -54,16 +54,23 @@ fn member(id: u32, children: &mut Vec<u32>) -> Option<Member> {
         // Numbered as in proc_pid_stat(5).
         let field = |number: usize| fields.get(number - 3).copied();
         let number = |number: usize| field(number)?.parse::<u32>().ok();
-        let (state, children_user, children_system, pages) =
-            (field(3)?, number(16)?, number(17)?, number(24)?);
+        let (state, children_user, children_system) = (field(3)?, number(16)?, number(17)?);
         // `D` is waiting for a disk, which is the machine's delay as much as waiting for a core is.
         member.is_runnable |= matches!(state, "R" | "D");
         member.is_stopped |= state == "T";
         member.threads += usize::from(!matches!(state, "Z" | "X"));
         member.ended_children_cpu = TICK * children_user.saturating_add(children_system);
-        member.memory = u64::from(pages) * rustix::param::page_size() as u64;
     }
+    member.memory = private_memory(id).unwrap_or_default();
     Some(member)
+}
+
+/// The resident bytes of `process`, without the files, such as libraries, that others map too.
+fn private_memory(process: u32) -> Option<u64> {
+    let figures = fs::read_to_string(format!("/proc/{process}/statm")).ok()?;
+    let mut pages = figures.split_whitespace().skip(1).flat_map(str::parse::<u64>);
+    let (resident, shared) = (pages.next()?, pages.next()?);
+    Some(resident.saturating_sub(shared) * rustix::param::page_size() as u64)
 }
 
 /// The bytes of memory that are free for more programs. Only Linux can tell.

@@ -46,6 +46,23 @@ const METADATA: &[i64] = &[
     466, // removexattrat
 ];
 
+/// Memory, semaphores and queues that go by a number or a name, which any program could use.
+const SHARING: &[i64] = &[
+    libc::SYS_shmget,
+    libc::SYS_shmat,
+    libc::SYS_shmctl,
+    libc::SYS_semget,
+    libc::SYS_semop,
+    libc::SYS_semtimedop,
+    libc::SYS_semctl,
+    libc::SYS_msgget,
+    libc::SYS_msgsnd,
+    libc::SYS_msgrcv,
+    libc::SYS_msgctl,
+    libc::SYS_mq_open,
+    libc::SYS_mq_unlink,
+];
+
 /// Calls that hinder another process, if the argument at this place names one.
 const MEDDLING: &[(i64, u8)] = &[
     (libc::SYS_prlimit64, 0),
@@ -87,6 +104,7 @@ pub(super) fn confining(abilities: Abilities) -> io::Result<Vec<BpfProgram>> {
     // Python's `multiprocessing.Manager` opens Unix sockets. That is safe only where Landlock keeps
     // a program from the sockets of others.
     let mut refused = Calls::refused(abilities.files.contains(AccessFs::ResolveUnix));
+    refused.always(SHARING);
     // A filter cannot see what these calls are asked to do. Told that they are missing, libraries
     // fall back to older ones.
     let mut missing = Calls::default();
