@@ -44,10 +44,7 @@ fn compare(programs: &[PathBuf], job: &str, arguments: &str) {
     });
     let standings: Vec<_> = reports.map(|csv| rows(&csv)).collect();
     for (row, other) in standings[1..].iter().flat_map(|other| standings[0].iter().zip(other)) {
-        assert_eq!(row[SCORE], other[SCORE], "{row:?} {other:?}");
-        // Version 0.1.0 also reviews the games that are repeats.
-        let percent = |row: &[String]| row[ACCURACY].parse().unwrap_or(0.0_f64);
-        assert!((percent(row) - percent(other)).abs() < 1.0, "{row:?} {other:?}");
+        assert_eq!([&row[SCORE], &row[ACCURACY]], [&other[SCORE], &other[ACCURACY]], "{row:?}");
     }
 }
 

@@ -15,24 +15,32 @@ pub struct MeasuredAccuracy {
 }
 
 impl MeasuredAccuracy {
-    /// From one player's accuracy in each of its games. `None` if it never had anything to keep.
-    pub fn of(games: &[Accuracy]) -> Option<Self> {
-        let chances = games.iter().map(|game| game.chances as f64).sum::<f64>();
-        if chances == 0.0 {
-            return None;
-        }
-        let share = games.iter().map(|game| game.kept as f64).sum::<f64>() / chances;
-        let count = games.iter().filter(|game| game.chances > 0).count() as f64;
+    /// From one player's accuracy in each of its different games, and how often that was played.
+    /// `None` if it never had anything to keep.
+    pub fn of(games: &[(Accuracy, u64)]) -> Option<Self> {
+        let games = || games.iter().filter(|(game, _)| game.chances > 0);
+        let kept: u64 = games().map(|(game, times)| times * game.kept).sum();
+        let chances: u64 = games().map(|(game, times)| times * game.chances).sum();
+        let share = Accuracy { kept, chances }.percent()? / 100.0;
+        let count = games().count() as f64;
         let degrees_of_freedom = (count - 1.0).max(1.0);
 
         // The moves of one game are alike, so they count for fewer than as many independent moves.
         // How many fewer shows in how much the games differ (Kish's design effect).
-        let excess = |game: &Accuracy| game.kept as f64 - share * game.chances as f64;
-        let squares: f64 = games.iter().map(|game| excess(game).powi(2)).sum();
-        let by_games = squares * count / degrees_of_freedom;
-        let if_independent = chances * share * (1.0 - share);
-        let design_effect = if by_games > if_independent { by_games / if_independent } else { 1.0 };
-        let moves = chances / design_effect;
+        let deviation = |&(game, times): &(Accuracy, u64)| {
+            times as f64 * (game.kept as f64 - share * game.chances as f64) / chances as f64
+        };
+        let squares: f64 = games().map(|game| deviation(game).powi(2)).sum();
+        let variance = squares * count / degrees_of_freedom;
+        // A repeat is no new evidence. It only gives some moves more weight than others.
+        let squared_weights: f64 =
+            games().map(|&(game, times)| (times as f64).powi(2) * game.chances as f64).sum();
+        let most_moves = (chances as f64).powi(2) / squared_weights;
+        let moves = if variance > 0.0 {
+            most_moves.min(share * (1.0 - share) / variance)
+        } else {
+            most_moves
+        };
 
         // Wilson's interval, which stays honest near 100%, with Student's t to first order.
         let t = DEVIATIONS_FOR_95 + 2.7 / degrees_of_freedom;

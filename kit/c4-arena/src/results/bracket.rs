@@ -89,7 +89,7 @@ impl BracketMatch {
     }
 
     /// The slot of the player who goes through.
-    pub fn winning_slot(&self) -> Option<BracketSlot> {
+    fn winning_slot(&self) -> Option<BracketSlot> {
         self.slots.into_iter().flatten().find(|slot| Some(slot.player) == self.winner)
     }
 }

@@ -19,9 +19,9 @@ pub(super) struct Mistake {
 }
 
 impl Mistakes {
-    pub fn add(&mut self, before: Game, column: usize) {
+    pub fn add(&mut self, before: Game, column: usize, times: u64) {
         let key = (*before.position(), column);
-        self.0.entry(key).or_insert(Mistake { before, column, times: 0 }).times += 1;
+        self.0.entry(key).or_insert(Mistake { before, column, times: 0 }).times += times;
     }
 
     /// The commonest first, and then the earliest.

@@ -172,11 +172,6 @@ impl Results {
         &self.for_replay.games
     }
 
-    /// The bots that could not be started.
-    pub fn not_loaded(&self) -> &[NotLoaded] {
-        &self.not_loaded
-    }
-
     /// What a reader of these results must know: games that are missing or left out, for example.
     pub fn notices(&self) -> &[String] {
         &self.notices

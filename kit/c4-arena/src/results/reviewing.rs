@@ -74,21 +74,22 @@ impl ReviewSample {
         games.filter(|&(fingerprint, _)| queued.insert(fingerprint)).collect()
     }
 
-    /// A player's accuracy in each of its games that were reviewed, and its mistakes in them.
-    fn count_moves(&self, player: usize, reviews: &Reviews) -> (Vec<Accuracy>, Mistakes) {
+    /// A player's accuracy in each of its games that were reviewed, with how often it was played;
+    /// and its mistakes in them.
+    fn count_moves(&self, player: usize, reviews: &Reviews) -> (Vec<(Accuracy, u64)>, Mistakes) {
         let mut by_game = Vec::new();
         let mut mistakes = Mistakes::default();
-        for (fingerprint, ToReview { game, opening, players }) in &self.games[player] {
+        for (fingerprint, ToReview { game, opening, players, times }) in &self.games[player] {
             let Some(review) = reviews.get(fingerprint) else { break };
             let mut accuracy = Accuracy::default();
             let chosen = review.moves.iter().enumerate().skip(*opening);
             for (ply, played) in chosen.filter(|(_, it)| players[it.side as usize] == player) {
                 accuracy.add(played);
                 if played.is_mistake() {
-                    mistakes.add(game.rewound(ply), played.column);
+                    mistakes.add(game.rewound(ply), played.column, *times);
                 }
             }
-            by_game.push(accuracy);
+            by_game.push((accuracy, *times));
         }
         (by_game, mistakes)
     }

@@ -40,6 +40,8 @@ pub(super) struct ToReview {
     pub opening: usize,
     /// Who moved first, and who second.
     pub players: [usize; 2],
+    /// How often it was played.
+    pub times: u64,
 }
 
 impl ReplaySample {
@@ -64,7 +66,10 @@ impl ReviewSample {
         if played.game.position().size() != Size::STANDARD {
             return;
         }
-        for player in players {
+        // The same moves can follow openings of different lengths, and then other moves count.
+        let fingerprint = fingerprint.wrapping_add(played.opening as u64);
+        let is_self_play = players[0] == players[1];
+        for player in players.into_iter().skip(usize::from(is_self_play)) {
             let games = &mut self.games[player];
             let is_full = Some(games.len()) == self.most_each;
             if is_full && games.last_key_value().is_some_and(|(&last, _)| fingerprint > last) {
@@ -72,10 +77,9 @@ impl ReviewSample {
             }
             let kept = games.entry(fingerprint).or_insert_with(|| {
                 self.entries += 1;
-                ToReview { game: played.game.clone(), opening: played.opening, players }
+                ToReview { game: played.game.clone(), opening: played.opening, players, times: 0 }
             });
-            // The same game can come from a longer opening, with fewer moves of the players' own.
-            kept.opening = kept.opening.min(played.opening);
+            kept.times += 1;
             self.trim(player);
         }
         self.make_room();

@@ -1,6 +1,5 @@
 //! Accuracy against perfect play, and its margins.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use c4_arena::{Format, MeasuredAccuracy, Report, Results};
@@ -17,9 +16,8 @@ fn verdict(solver: &Solver, game: &Game) -> Verdict {
 
 /// Solves the positions before and after each of a player's moves, each for itself.
 fn slow_accuracy(solver: &Solver, results: &Results, player: usize) -> Accuracy {
-    let (mut accuracy, mut seen) = (Accuracy::default(), HashSet::new());
-    for kept in results.kept_games().iter().filter(|it| seen.insert((it.players, &it.played.game)))
-    {
+    let mut accuracy = Accuracy::default();
+    for kept in results.kept_games() {
         let game = &kept.played.game;
         let plies = kept.played.opening..game.moves().len();
         for ply in plies.filter(|ply| kept.players[ply % 2] == player) {
@@ -35,7 +33,10 @@ fn slow_accuracy(solver: &Solver, results: &Results, player: usize) -> Accuracy 
 
 #[test]
 fn accuracy_is_that_of_solving_every_position_and_the_same_every_time() {
-    let results = run(&contest("random streaks:2 engine:3 engine:6", Format::RoundRobin, 4));
+    let mut results = run(&contest("random streaks:2 engine:3 engine:6", Format::RoundRobin, 4));
+    for repeat in results.kept_games()[..5].to_vec() {
+        results.add(repeat.players, &repeat.played);
+    }
     let report = Report::new(&results, Duration::MAX);
     assert_eq!(report.standings(), Report::new(&results, Duration::MAX).standings());
     assert_eq!(report.standings().notices, [""; 0]);
@@ -80,7 +81,7 @@ fn at_least_95_in_100_accuracy_intervals_hold_the_truth() {
             let mistakes = (1.0 - truth) * if dice.random() { 0.5 } else { 1.5 };
             let chances = dice.random_range(3..15);
             let kept = (0..chances).filter(|_| !dice.random_bool(mistakes)).count() as u64;
-            Accuracy { kept, chances }
+            (Accuracy { kept, chances }, 1)
         };
         let measure = |_| MeasuredAccuracy::of(&(0..games).map(&mut play).collect::<Vec<_>>());
         let measured: Vec<_> = (0..1000).map(measure).map(Option::unwrap).collect();
@@ -92,4 +93,15 @@ fn at_least_95_in_100_accuracy_intervals_hold_the_truth() {
         let is_too_wide = games >= 10 && held_by(0.4) >= 940;
         assert!(!is_too_wide, "the margin at {truth} in {games} games is far too wide");
     }
+}
+
+#[test]
+fn repeats_do_not_narrow_the_margin() {
+    let games = [(3, 5), (6, 8), (2, 4)].map(|(kept, chances)| Accuracy { kept, chances });
+    let measure = |times: [u64; 3]| {
+        MeasuredAccuracy::of(&games.into_iter().zip(times).collect::<Vec<_>>()).unwrap()
+    };
+    let once = measure([1, 1, 1]);
+    assert!((measure([100, 100, 100]).margin - once.margin).abs() < 1e-9);
+    assert!(measure([100, 1, 1]).margin > once.margin);
 }
