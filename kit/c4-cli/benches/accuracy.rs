@@ -3,10 +3,10 @@
 //!
 //! With `C4_BASELINE=PATH`, that `c4` program is timed too, and must give the same standings.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+use std::{env, fs};
 
 const CLASS_SIZE: usize = 80;
 const KINDS: &str = "engine:1 engine:2 engine:3 engine:4 engine:5 engine:6 engine:7 \
@@ -30,7 +30,11 @@ fn main() {
     run(own, &format!("match random random --games 1000000 {flags} --log large"));
 
     let programs: Vec<PathBuf> = [own.to_owned()].into_iter().chain(baseline).collect();
-    compare(&programs, "4,000 games of a class, with accuracy", "class --review-time 1h");
+    compare(&programs[..1], "4,000 games of a class, with accuracy", "class");
+    // Version 0.1.0 reviews no more than this, however long it is given.
+    let class_log = fs::read_to_string("class").unwrap();
+    fs::write("part", class_log.split_inclusive('\n').take(3000).collect::<String>()).unwrap();
+    compare(&programs, "The first 3,000 of them", "part --review-time 1h");
     compare(&programs, "1,000,000 games, without accuracy", "large --review-time 0");
 }
 
