@@ -103,12 +103,7 @@ impl Solver {
     }
 
     /// The bounds of several positions. Under a limit, a hard one does not starve the others.
-    pub(crate) fn bounds_of_all(
-        &self,
-        positions: &[Position],
-        goal: Goal,
-        limit: &Limit,
-    ) -> Vec<Bounds> {
+    fn bounds_of_all(&self, positions: &[Position], goal: Goal, limit: &Limit) -> Vec<Bounds> {
         let mut known = vec![Bounds::UNKNOWN; positions.len()];
         for round in limit.rounds() {
             for (known, position) in

@@ -94,7 +94,7 @@ impl Solver {
         review
     }
 
-    /// A review with no [`ReviewedMove::better`], in about half the time. It is for boards that
+    /// A review with no [`ReviewedMove::better`], in little more than half the time. It is for boards that
     /// can be solved, since one hard position may take up the whole of `limit`.
     pub fn find_mistakes(&self, game: &Game, limit: &Limit) -> Review {
         let mut proof = Proof::new(game);

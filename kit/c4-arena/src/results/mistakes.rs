@@ -38,7 +38,10 @@ impl Mistake {
     /// In words, with a better move if one is found within `limit`.
     pub fn describe(&self, solver: &Solver, limit: &Limit) -> String {
         let Self { before, column, times } = self;
-        let mut text = format!("after {before} it plays {}", column + 1);
+        let mut text = match before.moves().len() {
+            0 => format!("it opens with {}", column + 1),
+            _ => format!("after {before} it plays {}", column + 1),
+        };
         if let Some((better, score)) = better_move(before.position(), solver, limit) {
             text += &format!(", where {} keeps the {}", better + 1, score.verdict());
         }

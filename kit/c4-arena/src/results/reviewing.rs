@@ -58,7 +58,7 @@ impl ReviewSample {
             ));
         } else if let Some(most) = self.most_each {
             standings.notices.push(format!(
-                "Accuracy rests on a random sample of {most} games for each player who has more."
+                "Accuracy rests on a random sample: at most {most} games of each player."
             ));
         }
         Ok(())

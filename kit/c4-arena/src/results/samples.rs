@@ -14,6 +14,9 @@ const MOST_GAMES: usize = 6000;
 /// However many players there are, each keeps this many games to review.
 const LEAST_GAMES_EACH: usize = 20;
 
+/// Where there has to be a sample, this many games of a player give a margin of about 1%.
+const MOST_SAMPLED_EACH: usize = 1000;
+
 /// All games or, by reservoir sampling, a uniform sample.
 #[derive(Clone, Debug)]
 pub(super) struct ReplaySample {
@@ -92,13 +95,13 @@ impl ReviewSample {
             if longest <= LEAST_GAMES_EACH {
                 return;
             }
-            self.most_each = Some(longest - 1);
+            self.most_each = Some(MOST_SAMPLED_EACH.min(longest - 1));
             (0..self.games.len()).for_each(|player| self.trim(player));
         }
     }
 
     fn trim(&mut self, player: usize) {
-        if self.most_each.is_some_and(|most| self.games[player].len() > most) {
+        while self.most_each.is_some_and(|most| self.games[player].len() > most) {
             self.games[player].pop_last();
             self.entries -= 1;
         }
@@ -120,7 +123,7 @@ mod tests {
             ending: Ending { winner: None, reason: Reason::Full, detail: String::new() },
             time: Default::default(),
         };
-        let mut sample = ReviewSample { games: vec![BTreeMap::new(); 4], ..Default::default() };
+        let mut sample = ReviewSample { games: vec![BTreeMap::new(); 42], ..Default::default() };
         for &(players, fingerprint) in games {
             sample.add(&KeptGame { number: 0, players, played: played.clone() }, fingerprint);
         }
@@ -130,19 +133,24 @@ mod tests {
     #[test]
     fn only_the_busiest_players_are_sampled_and_the_order_does_not_matter() {
         let mut random = Random::seed_from_u64(1);
-        let players = |number| if number < 50 { [2, 3] } else { [0, 1] };
-        let mut games: Vec<_> = (0..20_000).map(|it| (players(it), random.random())).collect();
-        assert_eq!(sample_of(&games[..MOST_GAMES]).most_each, None);
+        for (busy_pairs, most_each) in [(1, MOST_SAMPLED_EACH), (20, (MOST_GAMES - 50) / 20)] {
+            // Players 0 and 1 have 50 games, and the busy pairs share the rest.
+            let pair = |number: usize| if number < 50 { 0 } else { 1 + number % busy_pairs };
+            let game = |number| ([2 * pair(number), 2 * pair(number) + 1], random.random());
+            let mut games: Vec<_> = (0..20_000).map(game).collect();
+            assert_eq!(sample_of(&games[..MOST_GAMES]).most_each, None);
 
-        let mut lowest: Vec<u64> = games[50..].iter().map(|game| game.1).collect();
-        lowest.sort_unstable();
-        lowest.truncate(MOST_GAMES - 50);
-        for _ in 0..2 {
-            games.shuffle(&mut random);
-            let sample = sample_of(&games);
-            assert_eq!(sample.most_each, Some(lowest.len()));
-            assert!(sample.games[0].keys().eq(&lowest));
-            assert_eq!(sample.games[3].len(), 50);
+            let of_busy_player = games.iter().filter(|(players, _)| players[0] == 2);
+            let mut lowest: Vec<u64> =
+                of_busy_player.map(|&(_, fingerprint)| fingerprint).collect();
+            lowest.sort_unstable();
+            for _ in 0..2 {
+                games.shuffle(&mut random);
+                let sample = sample_of(&games);
+                assert_eq!(sample.most_each, Some(most_each));
+                assert!(sample.games[2].keys().eq(&lowest[..most_each]));
+                assert_eq!(sample.games[0].len(), 50);
+            }
         }
     }
 }

@@ -34,7 +34,8 @@ fn slow_accuracy(solver: &Solver, results: &Results, player: usize) -> Accuracy 
 #[test]
 fn accuracy_is_that_of_solving_every_position_and_the_same_every_time() {
     let mut results = run(&contest("random streaks:2 engine:3 engine:6", Format::RoundRobin, 4));
-    for repeat in results.kept_games()[..5].to_vec() {
+    let repeats = results.kept_games()[..5].to_vec();
+    for repeat in repeats {
         results.add(repeat.players, &repeat.played);
     }
     let report = Report::new(&results, Duration::MAX);
