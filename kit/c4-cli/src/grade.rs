@@ -9,6 +9,7 @@ use anstream::eprintln;
 use anyhow::{Context, ensure};
 use c4_course::{
     ADJUSTMENTS, Class, Grade, Grader, Layout, OUTPUT_FOLDER, Options, Preview, Report, summary,
+    task_names,
 };
 use c4_text::printable;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -80,8 +81,8 @@ pub struct Args {
     #[arg(long)]
     no_sandbox: bool,
 
-    /// As root: run students' code as other users, with no network, and confined where the system can
-    #[arg(long, conflicts_with = "no_sandbox")]
+    /// For Gradescope's script, which is root: run students' code as other users, with no network
+    #[arg(long, hide = true, requires = "gradescope", conflicts_with = "no_sandbox")]
     unprivileged: bool,
 
     /// Take PATH as one submission, and write Gradescope's results to this file
@@ -241,25 +242,31 @@ fn print_grades(report: &Report, as_json: bool) -> anyhow::Result<()> {
 }
 
 fn marks_table(grades: &[Grade]) -> String {
-    let tasks = grades.iter().map(|grade| grade.tasks().count()).max().unwrap_or(0);
+    let tasks = task_names(grades);
     let has_late = grades.iter().any(|grade| grade.late.is_some());
     let mut header = vec!["Name".to_owned(), "Score".to_owned()];
-    header.extend((1..=tasks).map(|number| format!("T{number}")));
+    header.extend(tasks.iter().map(|task| short_title(task)));
     header.extend(has_late.then(|| "Late".to_owned()));
     header.push(String::new());
 
     let shown = |points: Option<f64>| points.map_or("-".to_owned(), |points| points.to_string());
     let row = |grade: &Grade| {
         let mut row = vec![grade.name.clone(), shown(grade.mark())];
-        row.extend(grade.tasks().map(|(_, score, _)| shown(grade.test_score.and(Some(score)))));
-        row.resize(2 + tasks, shown(None));
+        row.extend(tasks.iter().map(|task| shown(grade.task_score(task))));
         row.extend(has_late.then(|| if grade.late.is_some() { "late" } else { "" }.to_owned()));
         let remarks = grade.remarks();
         let more = if remarks.chars().count() > REMARK_CHARACTERS { "..." } else { "" };
         row.push(format!("{remarks:.REMARK_CHARACTERS$}{more}"));
         row
     };
-    table(header, grades.iter().map(row), 1..2 + tasks)
+    table(header, grades.iter().map(row), 1..2 + tasks.len())
+}
+
+/// `1` for `task1_move`, and `S2` for `task_s2_alphabeta`, as the assignment numbers them.
+fn short_title(task: &str) -> String {
+    let number =
+        task.strip_prefix("task").and_then(|rest| rest.split('_').find(|word| !word.is_empty()));
+    number.map_or(task.to_owned(), str::to_uppercase)
 }
 
 fn print_preview(preview: &Preview, as_json: bool) -> anyhow::Result<()> {

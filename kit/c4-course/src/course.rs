@@ -147,8 +147,11 @@ pub(crate) fn data_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
 
 /// The words of such a line, whatever sets them apart.
 pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |character: char| character.is_whitespace() || ",;|\"".contains(character);
     line.split(is_gap).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn is_gap(character: char) -> bool {
+    character.is_whitespace() || ",;|\"".contains(character)
 }
 
 pub(crate) fn scratch() -> Result<Scratch, Error> {

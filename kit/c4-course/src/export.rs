@@ -11,7 +11,8 @@ use zip::write::SimpleFileOptions;
 use crate::course::{Course, Files, RUBRIC, write_files};
 use crate::error::{At, Error};
 use crate::handout::{PROVIDED_FOLDER, lock_file};
-use crate::marking::{Examiner, HIDDEN_POSITIONS, HiddenPositions, Settings};
+use crate::marking::{Examiner, HIDDEN_POSITIONS, HiddenPositions};
+use crate::options::Options;
 use crate::rubric::Rubric;
 
 const SCRIPTS: [(&str, &str); 2] = [
@@ -75,7 +76,7 @@ impl Course {
     /// A course that grades as this one does, but has no solution.
     fn files_for_grading(&self) -> Result<Files, Error> {
         // A fault in the hidden files is better found now than by the first student.
-        Examiner::new(self, Settings::default())?;
+        Examiner::new(self, Options::default())?;
 
         let (mut files, _) = self.handout_files()?;
         let positions = HiddenPositions::of(self)?;

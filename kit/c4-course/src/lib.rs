@@ -24,6 +24,7 @@ mod intake;
 mod markers;
 mod marking;
 mod names;
+mod options;
 mod outline;
 mod policy;
 mod remark;
@@ -35,12 +36,18 @@ mod tool;
 
 pub use course::Course;
 pub use error::Error;
-pub use grade::{Grader, Options, Preview, PreviewRow, Report};
-pub use gradebook::{ADJUSTMENTS, Grade, HandMark, Status, TestResult, summary};
+pub use grade::{Grader, Preview, PreviewRow, Report};
+pub use gradebook::{ADJUSTMENTS, Grade, HandMark, Status, TestResult, summary, task_names};
 pub use intake::{Class, Layout, OUTPUT_FOLDER, Student, Submission};
 pub use markers::{Edition, MarkerError};
-pub use marking::{
-    Examination, Examiner, Failure, MachineFault, NoMark, Note, Settings, TestOutcome,
-};
+pub use marking::Note;
+pub use options::Options;
 pub use remark::Remark;
-pub use similarity::{Fingerprint, Match, Other, Passage, find_matches};
+
+// The unit tests share the other tests' students, whose code calls this crate by its name.
+#[cfg(test)]
+extern crate self as c4_course;
+#[cfg(test)]
+#[allow(dead_code, reason = "the other tests use the rest")]
+#[path = "../tests/course/student.rs"]
+mod student;

@@ -35,6 +35,7 @@ pub enum Remark {
     },
     Cloned {
         url: String,
+        commit: String,
     },
     NameNotUtf8,
     UnclearUser {
@@ -59,7 +60,9 @@ pub enum Remark {
         problem: String,
     },
     OlderDownload,
+    UnclearOrder,
     Outdated,
+    FromEarlierVersion,
     /// A sentence from a record of format 1.
     Text(String),
 
@@ -72,16 +75,11 @@ pub enum Remark {
     NotCounted {
         submission: String,
     },
-    ChangesRosterMark {
-        from: String,
-        to: String,
+    PlatformHasOtherMark {
+        theirs: String,
+        ours: f64,
     },
-    KeepsRosterMark {
-        mark: String,
-    },
-    KeepsImportedMark {
-        mark: String,
-    },
+    Excused,
     NoFeedbackUpload,
 
     // From the adjustments.
@@ -97,6 +95,9 @@ pub enum Remark {
     },
     Reason(String),
     AwaitsLateDays,
+    AwaitsDueDate,
+    AwaitsWorksheet,
+    AwaitsLateness,
     AwaitsHandMark {
         item: String,
     },
@@ -104,7 +105,7 @@ pub enum Remark {
 
 impl Remark {
     /// Whether it belongs in the student's feedback. The rest may be about other people, or private.
-    pub fn is_for_student(&self) -> bool {
+    pub(crate) fn is_for_student(&self) -> bool {
         matches!(
             self,
             Self::MissingFile { .. }
@@ -123,7 +124,7 @@ impl Remark {
     }
 
     /// Whether the instructor should check something before the mark goes out.
-    pub fn needs_a_look(&self) -> bool {
+    pub(crate) fn needs_a_look(&self) -> bool {
         match self {
             Self::Marking(note) => note.needs_a_look(),
             Self::MissingFile { .. }
@@ -136,14 +137,15 @@ impl Remark {
             | Self::EarlierMarkStands { .. }
             | Self::UnclearUser { .. }
             | Self::OlderDownload
-            | Self::KeepsImportedMark { .. }
+            | Self::UnclearOrder
+            | Self::FromEarlierVersion
             | Self::Outdated
             | Self::NotOnRoster
             | Self::SeveralOnRoster
             | Self::HandedInAs { .. }
             | Self::NotCounted { .. }
-            | Self::ChangesRosterMark { .. }
-            | Self::KeepsRosterMark { .. }
+            | Self::PlatformHasOtherMark { .. }
+            | Self::Excused
             | Self::NoFeedbackUpload
             | Self::AwaitsLateDays => true,
             _ => false,
@@ -151,8 +153,18 @@ impl Remark {
     }
 
     /// Whether the mark lacks something that only the instructor can give.
-    pub fn holds_mark_back(&self) -> bool {
-        matches!(self, Self::AwaitsLateDays | Self::AwaitsHandMark { .. })
+    pub(crate) fn holds_mark_back(&self) -> bool {
+        matches!(
+            self,
+            Self::UnclearOrder
+                | Self::Outdated
+                | Self::PlatformHasOtherMark { .. }
+                | Self::AwaitsLateDays
+                | Self::AwaitsDueDate
+                | Self::AwaitsWorksheet
+                | Self::AwaitsLateness
+                | Self::AwaitsHandMark { .. }
+        )
     }
 }
 
@@ -171,7 +183,7 @@ impl fmt::Display for Remark {
             Self::LatestAttempt { attempts } => {
                 format!("There are {attempts} attempts, and the latest files were graded.")
             }
-            Self::Cloned { url } => format!("The work was cloned from <{url}>."),
+            Self::Cloned { url, commit } => format!("The work is commit {commit} of <{url}>."),
             Self::NameNotUtf8 => {
                 "The name is not in UTF-8, so its bytes are spelled out as %XX.".to_owned()
             }
@@ -199,6 +211,14 @@ impl fmt::Display for Remark {
                 "OUTDATED: the course or the grader has changed since; grade this one again."
                     .to_owned()
             }
+            Self::FromEarlierVersion => {
+                "OUTDATED: an earlier version of c4 gave this mark; grade this one again.".to_owned()
+            }
+            Self::UnclearOrder => {
+                "NOT FINAL: other work came in that looks older. To keep this mark, grade its work \
+                 again. To count the other, delete the student's file in records/, and grade that."
+                    .to_owned()
+            }
             Self::Text(text) => text.clone(),
             Self::NotOnRoster => "Matches nobody on the roster.".to_owned(),
             Self::SeveralOnRoster => "Matches several people on the roster.".to_owned(),
@@ -208,13 +228,11 @@ impl fmt::Display for Remark {
             Self::NotCounted { submission } => {
                 format!("Their other submission, {submission}, does not count.")
             }
-            Self::ChangesRosterMark { from, to } => {
-                format!("import.csv changes the roster's mark from {from} to {to}.")
-            }
-            Self::KeepsRosterMark { mark } => format!("import.csv keeps the roster's {mark}."),
-            Self::KeepsImportedMark { mark } => {
-                format!("import.csv keeps the {mark} that it had before, which may be uploaded.")
-            }
+            Self::PlatformHasOtherMark { theirs, ours } => format!(
+                "NOT FINAL: the platform has {theirs}, where c4 would upload {ours}; to replace \
+                 that, give a `score` in adjustments.csv."
+            ),
+            Self::Excused => "Excused on the platform, so not in import.csv.".to_owned(),
             Self::NoFeedbackUpload => {
                 "Not in feedback.zip, as Canvas takes feedback only on an uploaded file.".to_owned()
             }
@@ -225,6 +243,21 @@ impl fmt::Display for Remark {
             Self::Reason(reason) => format!("Reason: {}.", reason.trim_end_matches('.')),
             Self::AwaitsLateDays => {
                 "NOT FINAL: it is late; give its late_days, or 0, in adjustments.csv.".to_owned()
+            }
+            Self::AwaitsDueDate => {
+                "NOT FINAL: it may be late; give the deadline as `due` under [late] in the rubric, \
+                 or its late_days in adjustments.csv."
+                    .to_owned()
+            }
+            Self::AwaitsWorksheet => {
+                "NOT FINAL: it may be late; download Moodle's grading worksheet now, and give it as \
+                 --roster."
+                    .to_owned()
+            }
+            Self::AwaitsLateness => {
+                "NOT FINAL: nothing says whether it is late; give its late_days in adjustments.csv, \
+                 where 0 for the student `*` covers all such work."
+                    .to_owned()
             }
             Self::AwaitsHandMark { item } => format!("NOT FINAL: {item} is not marked yet."),
         };

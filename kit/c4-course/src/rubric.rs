@@ -6,13 +6,10 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::course::{Files, RUBRIC, SUITE, is_rust};
 use crate::error::Error;
-use crate::policy::Policy;
+use crate::policy::{self, Policy};
 
 /// The keys at the top of a rubric that are not tasks.
 const SETTINGS: [&str; 3] = ["edition", "search_tasks", "student_files"];
-
-/// The most that one test can be worth.
-const MOST_POINTS: f64 = 1e6;
 
 #[derive(Debug)]
 pub(crate) struct Rubric {
@@ -87,8 +84,7 @@ pub(crate) fn points_by_test<'a>(
             return Err(format!("put `{task}` under its task's [heading]"));
         };
         for (function, value) in table.iter() {
-            let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
-            let Some(points) = number.filter(|points| (0.0..=MOST_POINTS).contains(points)) else {
+            let Some(points) = policy::number(value) else {
                 return Err(format!("the points for `{function}` must be a number, 0 or more"));
             };
             tests.push((format!("{task}::{function}"), points));
@@ -127,4 +123,25 @@ fn tests_in(files: &Files, folder: &Path) -> Result<Vec<String>, String> {
         }
     }
     Ok(tests)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn fuzzed_rubrics_are_refused_or_give_each_test_points(
+            points in "-?[0-9]{1,8}(\\.5)?|nan|inf|\"1\"|\\[1\\]",
+            rest in "(\\[(late|by_hand|a|b)\\]\n|(percent_per_day|max_days|due|t|report) = (-?[0-9]{1,3}|nan|2027-0[0-3]-[0-3]1( 2[34]:59:00Z?)?|\"é\")\n){0,4}",
+        ) {
+            let rubric = format!("student_files = [\"{SUITE}/a.rs\"]\n[a]\nt = {points}\n{rest}");
+            let test = (Path::new(SUITE).join("a.rs"), b"#[test] fn t() {}".to_vec());
+            if let Ok(rubric) = Rubric::parse(&Files::from([(RUBRIC.into(), rubric.into()), test])) {
+                assert!(matches!(rubric.tests[..], [(_, 0.0..=1e6)]));
+                let penalty = rubric.policy.late.map_or(0.0, |rule| rule.penalty(3, 40.0, 100.0));
+                assert!((0.0..=40.0).contains(&penalty));
+            }
+        }
+    }
 }

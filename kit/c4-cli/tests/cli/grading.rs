@@ -48,7 +48,7 @@ fn with_no_path_it_applies_the_adjustments() {
     std::fs::write(folder.path().join("c4-grades/adjustments.csv"), adjustments).unwrap();
     assert!(printed(grade(folder.path(), "")).contains("King, Ada     70"));
     let import = std::fs::read_to_string(folder.path().join("c4-grades/import.csv")).unwrap();
-    assert_eq!(import, ROSTER.replace("11,A,", "11,A,70"));
+    assert_eq!(import, "Student,ID,Section,C4 (7)\n\"King, Ada\",11,A,70\n");
 }
 
 #[cfg(unix)]

@@ -2,27 +2,24 @@
 //! tests each, and the [`gradebook`](crate::gradebook) turns the results into people's marks.
 
 mod former;
-mod options;
 mod preview;
 mod run;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use options::Options;
 pub use preview::{Preview, PreviewRow};
 use run::Run;
 
 use crate::course::Course;
 use crate::error::Error;
-use crate::gradebook::adjustments::{self, ADJUSTMENTS, Adjustment};
-use crate::gradebook::{self, Grade, Inputs, Mark, Record, Roster, Store, TestResult, total};
+use crate::gradebook::adjustments::{self, ADJUSTMENTS, Adjustments};
+use crate::gradebook::{self, Grade, Inputs, Record, Roster, Store, TestResult, total};
 use crate::intake::{Assignment, Class};
-use crate::marking::{Examiner, Settings};
+use crate::marking::Examiner;
+use crate::options::Options;
 
 /// A course, ready to grade with.
 pub struct Grader {
-    course_root: PathBuf,
     options: Options,
     examiner: Examiner,
 }
@@ -43,8 +40,11 @@ pub struct Report {
 impl Grader {
     /// Reads the course's files, rubric and hidden positions.
     pub fn new(course: &Course, options: Options) -> Result<Self, Error> {
-        let examiner = Examiner::new(course, options.settings())?;
-        Ok(Self { course_root: course.root().to_owned(), options, examiner })
+        // Once a folder has bots, new work gets one too, so that no bot is older than its mark.
+        let needs_bots = |output| options.keep_bots || Store::has_bots(output);
+        let keep_bots = options.output.as_deref().is_some_and(needs_bots);
+        let examiner = Examiner::new(course, Options { keep_bots, ..options.clone() })?;
+        Ok(Self { options, examiner })
     }
 
     /// Whether grades rest on positions that students have not seen. If not, they are provisional.
@@ -77,7 +77,7 @@ impl Grader {
     /// the output folder up to date with the roster, the adjustments and the late rule.
     pub fn run(&self, class: &Class, done: impl Fn(&Grade) + Sync) -> Result<Report, Error> {
         // A slip in the roster or the adjustments shows now, and not after the builds.
-        let roster = self.roster()?;
+        let mut roster = self.roster()?;
         let output = self.options.output.as_deref();
         output.map(|output| self.adjustments(output)).transpose()?;
         let store = output.map(Store::open).transpose()?;
@@ -99,7 +99,12 @@ impl Grader {
             });
         };
 
-        let digests = self.current_digests(class, &store)?;
+        if let Some(roster) =
+            roster.as_mut().filter(|_| !self.options.is_stopped() && machine_faults == 0)
+        {
+            roster.end_run(store.last_run());
+            roster.save(output)?;
+        }
         let published = gradebook::publish(
             &store,
             &Inputs {
@@ -110,7 +115,7 @@ impl Grader {
                 handout: self.examiner.handout(),
                 blank: &blank,
                 full_mark: self.full_mark(),
-                is_current: &|mark: &Mark| digests.get(&mark.test_seconds) == Some(&mark.course),
+                course: self.examiner.digest(),
                 restores_bots: self.options.keep_bots,
             },
         )?;
@@ -122,32 +127,12 @@ impl Grader {
         Ok(Report { grades, class: published.grades, notices: published.notices, machine_faults })
     }
 
-    /// The digest of the course as it is now, for each `--test-time` that counts as up to date. A run
-    /// that grades nobody has no limit of its own, so it takes each mark's.
-    fn current_digests(
-        &self,
-        class: &Class,
-        store: &Store,
-    ) -> Result<BTreeMap<Option<u64>, String>, Error> {
-        let mut digests =
-            BTreeMap::from([(self.options.test_seconds, self.examiner.digest().to_owned())]);
-        for mark in store.records().filter_map(|record| record.mark.as_ref()) {
-            if class.submissions.is_empty() && !digests.contains_key(&mark.test_seconds) {
-                let settings =
-                    Settings { test_seconds: mark.test_seconds, ..self.options.settings() };
-                let examiner = Examiner::new(&Course::find(&self.course_root)?, settings)?;
-                digests.insert(mark.test_seconds, examiner.digest().to_owned());
-            }
-        }
-        Ok(digests)
-    }
-
     fn roster(&self) -> Result<Option<Roster>, Error> {
         let Options { roster, column, output, .. } = &self.options;
         Roster::open(roster.as_deref(), column.as_deref(), output.as_deref())
     }
 
-    fn adjustments(&self, output: &Path) -> Result<Vec<Adjustment>, Error> {
+    fn adjustments(&self, output: &Path) -> Result<Adjustments, Error> {
         adjustments::read(
             &output.join(ADJUSTMENTS),
             &self.examiner.rubric().policy,

@@ -1,20 +1,19 @@
 //! One run of the grader: each submission is read, marked unless its mark is known, and saved.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use super::former::FormerRecords;
-use super::options::Options;
-use crate::course::Files;
+use crate::course::{Files, is_rust};
 use crate::digest;
 use crate::error::{At, Error};
 use crate::gradebook::{Bot, Mark, Record, Store};
 use crate::intake::{Assignment, Class, Submission, Unreadable};
 use crate::marking::{Examiner, NoMark, Note};
+use crate::options::Options;
 use crate::remark::Remark;
 use crate::similarity::Fingerprint;
 
@@ -47,7 +46,7 @@ impl<'a> Run<'a> {
         assignment: Assignment<'a>,
         store: Option<Store>,
     ) -> Self {
-        let last_run = store.iter().flat_map(Store::records).map(|record| record.run).max();
+        let last_run = store.as_ref().map_or(0, Store::last_run);
         Self {
             class,
             examiner,
@@ -58,7 +57,7 @@ impl<'a> Run<'a> {
                 .map(|store| FormerRecords::new(class, store))
                 .unwrap_or_default(),
             store: store.map(Mutex::new),
-            number: last_run.unwrap_or(0) + 1,
+            number: last_run + 1,
             marks: Mutex::default(),
             machine_faults: AtomicUsize::new(0),
         }
@@ -81,7 +80,7 @@ impl<'a> Run<'a> {
         let work = || loop {
             let index = next.fetch_add(1, Relaxed);
             match submissions.get(index) {
-                _ if self.options.stop.load(Relaxed) => return Ok(()),
+                _ if self.options.is_stopped() => return Ok(()),
                 Some(submission) => match self.grade_one(submission)? {
                     Some(record) => done(records[index].get_or_init(|| record)),
                     None => return Ok(()),
@@ -108,7 +107,7 @@ impl<'a> Run<'a> {
         };
         let outcome = match submission.read(self.assignment) {
             Ok(work) => match self.mark(&work.files, &submission.key) {
-                Ok(mark) => Ok((mark, work.remarks)),
+                Ok(mark) => Ok((mark, work)),
                 Err(NoMark::Stopped) => return Ok(None),
                 Err(NoMark::Course(error)) => return Err(error),
                 Err(NoMark::Machine(fault)) => machine_fault(fault.to_string()),
@@ -117,25 +116,24 @@ impl<'a> Run<'a> {
             Err(Unreadable::Submission(problem)) => Err(problem),
         };
 
+        let Submission { key, name, student, .. } = submission;
         let mut store = self.store.as_ref().map(lock);
-        let known = store.as_ref().and_then(|store| store.get(&submission.key).cloned());
-        let mut record = known.unwrap_or_else(|| Record::new(submission));
-        let is_older = submission.student.is_older_than(record.latest());
+        let known = store.as_ref().and_then(|store| store.get(key).cloned());
+        let mut record =
+            known.unwrap_or_else(|| Record::new(key.clone(), name.clone(), student.clone()));
+        let is_older = student.is_older_than(record.latest());
         let mut superseded = self.former.take_over(
             submission,
             &mut record,
             outcome.as_ref().ok().map(|(mark, _)| mark),
         );
         match outcome {
-            Ok((mark, remarks)) if is_older => {
-                record.add_older(submission, mark, remarks, self.number)
-            }
-            Ok((mark, remarks)) => {
-                record.set_mark(submission, mark, remarks, self.number);
+            Ok((mark, work)) => {
+                record.add_mark(student.clone(), work, mark, self.number);
                 superseded.extend(submission.unclear_keys.iter().cloned());
             }
             Err(_) if is_older => {}
-            Err(problem) => record.set_problem(&submission.student, &problem),
+            Err(problem) => record.set_problem(student, &problem),
         }
         if let Some(store) = &mut store {
             store.save(record.clone())?;
@@ -165,7 +163,8 @@ impl<'a> Run<'a> {
     }
 
     fn is_mark_of(&self, mark: &Mark, work: &str) -> bool {
-        mark.work == work && mark.course == self.examiner.digest()
+        let has_same_limits = mark.test_seconds == self.options.test_seconds;
+        mark.work == work && mark.course == self.examiner.digest() && has_same_limits
     }
 
     /// The mark for `files`: one that is stored, best of all under `key`, or else a new one.
@@ -196,7 +195,6 @@ impl<'a> Run<'a> {
             _ if examination.notes.contains(&Note::NoBot) => Bot::CannotPlay,
             _ => Bot::NotBuilt,
         };
-        let is_rust = |path: &&PathBuf| path.extension().is_some_and(|ending| ending == "rs");
         let source =
             |path| (digest::portable(path), String::from_utf8_lossy(&files[path]).into_owned());
         Ok(Mark {
@@ -209,7 +207,11 @@ impl<'a> Run<'a> {
             remarks: examination.notes.into_iter().map(Remark::Marking).collect(),
             bot,
             fingerprint: Some(Fingerprint::new(files, examination.choices.as_deref())),
-            sources: files.keys().filter(is_rust).map(|path| source(path.as_path())).collect(),
+            sources: files
+                .keys()
+                .filter(|path| is_rust(path))
+                .map(|path| source(path.as_path()))
+                .collect(),
         })
     }
 }

@@ -9,6 +9,17 @@ use crate::table::{self, Row, Table, title_key};
 /// Its name in the output folder.
 pub const ADJUSTMENTS: &str = "adjustments.csv";
 
+/// In place of a student, this stands for all whose work has no sign of its time.
+const OTHERS: &str = "*";
+
+/// The whole file.
+#[derive(Default)]
+pub(crate) struct Adjustments {
+    pub lines: Vec<Adjustment>,
+    /// Whether there is a line for [`OTHERS`].
+    pub are_others_on_time: bool,
+}
+
 /// One line of the file.
 #[derive(Default)]
 pub(crate) struct Adjustment {
@@ -44,20 +55,20 @@ enum Column {
 }
 
 /// Reads the file at `path`, if there is one. A mark is out of `full_mark`.
-pub(crate) fn read(path: &Path, policy: &Policy, full_mark: f64) -> Result<Vec<Adjustment>, Error> {
+pub(crate) fn read(path: &Path, policy: &Policy, full_mark: f64) -> Result<Adjustments, Error> {
     if !path.try_exists().at(path)? {
-        return Ok(Vec::new());
+        return Ok(Adjustments::default());
     }
     parse(&table::read_saved(path)?, policy, full_mark)
         .map_err(|problem| Error::invalid(path, problem))
 }
 
-fn parse(text: &str, policy: &Policy, full_mark: f64) -> Result<Vec<Adjustment>, String> {
+fn parse(text: &str, policy: &Policy, full_mark: f64) -> Result<Adjustments, String> {
     let is_student = |title: &str| Column::of(title, policy) == Some(Column::Student);
     let is_header = |row: &Row, _: &[Row]| row.filled().any(is_student);
     let Some(table) = Table::find(text, is_header)? else {
         return match table::rows_without_header(text).is_empty() {
-            true => Ok(Vec::new()),
+            true => Ok(Adjustments::default()),
             false => Err("it needs a header, such as `student,score,late_days,reason`".to_owned()),
         };
     };
@@ -66,7 +77,9 @@ fn parse(text: &str, policy: &Policy, full_mark: f64) -> Result<Vec<Adjustment>,
         read_row(row, &columns, policy, full_mark)
             .map_err(|problem| format!("line {}: {problem}", row.line))
     };
-    table.rows.iter().map(adjustment).collect()
+    let mut lines: Vec<Adjustment> = table.rows.iter().map(adjustment).collect::<Result<_, _>>()?;
+    let are_others_on_time = lines.extract_if(.., |line| line.student == OTHERS).count() > 0;
+    Ok(Adjustments { lines, are_others_on_time })
 }
 
 fn columns(header: &Row, policy: &Policy) -> Result<Vec<Column>, String> {
@@ -144,6 +157,12 @@ fn read_row(
     }
     if adjustment.student.is_empty() {
         return Err("it names no student".to_owned());
+    } else if adjustment.student == OTHERS
+        && (values.late_days != Some(0) || row.filled().count() > 2 + values.reasons.len())
+    {
+        return Err(format!(
+            "`{OTHERS}` takes only a late_days of 0; name each student for the rest"
+        ));
     } else if values.score.is_some() && values.reasons.is_empty() {
         return Err("a score needs a `reason` beside it, so that it can be defended".to_owned());
     }
@@ -188,6 +207,27 @@ impl Values {
         for reason in &other.reasons {
             if !self.reasons.contains(reason) {
                 self.reasons.push(reason.clone());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn fuzzed_adjustments_are_refused_or_within_the_rubric(
+            header in "student(,(score|reason|late_days|report|partners|)){0,4}",
+            rows in "(\n(Ada|\\*|'|)([,;](-?[0-9]{1,3}([.,]5)?|NaN|inf|1e1|é|\"|&|)){0,4}){0,3}",
+        ) {
+            let rubric = "[late]\npercent_per_day = 1\n[by_hand]\nreport = 20".parse().unwrap();
+            let adjustments = parse(&(header + &rows), &Policy::read(&rubric).unwrap(), 120.0);
+            for Adjustment { student, values, .. } in adjustments.unwrap_or_default().lines {
+                assert!(!student.is_empty() && student != OTHERS);
+                assert!(values.score.is_none_or(|score| (0.0..=120.0).contains(&score)));
+                assert!(values.by_hand[0].is_none_or(|points| (0.0..=20.0).contains(&points)));
             }
         }
     }

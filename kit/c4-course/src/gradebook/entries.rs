@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::adjustments::{Adjustment, Values};
+use super::deadline::Deadline;
 use super::entry::Entry;
 use super::format1;
 use super::record::Record;
@@ -17,6 +18,7 @@ pub(super) fn entries<'a>(
     records: &[&'a Record],
     roster: Option<&'a Roster>,
     adjustments: &[Adjustment],
+    deadline: Deadline<'_>,
 ) -> Result<Vec<Entry<'a>>, String> {
     let mut class = Entries {
         entries: Vec::new(),
@@ -47,7 +49,7 @@ pub(super) fn entries<'a>(
         class.set_values(adjustment).map_err(at_line(adjustment.line))?;
     }
     for adjustment in adjustments.iter().filter(|adjustment| !adjustment.partners.is_empty()) {
-        class.share_work(adjustment).map_err(at_line(adjustment.line))?;
+        class.share_work(adjustment, deadline).map_err(at_line(adjustment.line))?;
     }
     Ok(class.entries)
 }
@@ -244,13 +246,18 @@ impl<'a> Entries<'a> {
     }
 
     /// Gives a student's partners the same submission, and what the instructor has said about it.
-    fn share_work(&mut self, adjustment: &Adjustment) -> Result<(), String> {
+    fn share_work(
+        &mut self,
+        adjustment: &Adjustment,
+        deadline: Deadline<'_>,
+    ) -> Result<(), String> {
         let names = [&adjustment.student].into_iter().chain(&adjustment.partners);
         let team: Vec<usize> = names.map(|name| self.find(name)).collect::<Result<_, _>>()?;
         let latest: Vec<usize> =
             team.iter().map(|&member| self.resubmitter(member, &team)).collect();
         let owner = &self.entries[self.owner(&latest)?];
-        let (owner_name, counted, late) = (owner.name.clone(), owner.counted, owner.lateness());
+        let (owner_name, counted, late) =
+            (owner.name.clone(), owner.counted, owner.lateness(deadline));
         // A score or a reason on another line is about that student alone.
         let Values { late_days, by_hand, .. } = self.entries[team[0]].values.clone();
         // The work is as late for a partner as for the one who handed it in.

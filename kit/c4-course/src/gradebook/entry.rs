@@ -1,6 +1,7 @@
 //! One person's entry in the gradebook, and the arithmetic from their tests to their mark.
 
 use super::adjustments::Values;
+use super::deadline::Deadline;
 use super::grade::{Grade, HandMark, total};
 use super::record::{Mark, Record};
 use crate::policy::Policy;
@@ -37,25 +38,41 @@ impl<'a> Entry<'a> {
     }
 
     /// Counts the latest of their own submissions that has a mark. If different work came in one
-    /// run, nothing says which is meant, and none counts.
+    /// run, or a download brings work that is dated before the other, none counts.
     pub fn count_own_submission(&mut self) {
         let latest = self.own.iter().max_by_key(|record| (record.mark.is_some(), record.run));
-        let is_rival = |first: &Record, second: &Record| match (&first.mark, &second.mark) {
-            (Some(one), Some(other)) => first.run == second.run && one.work != other.work,
-            _ => false,
+        let is_rival = |own: &Record, latest: &Record| {
+            let marks = own.mark.as_ref().zip(latest.mark.as_ref());
+            let is_old_download = latest.student.id.is_some() && own.is_dated_after(latest.dated);
+            marks.is_some_and(|(one, other)| one.work != other.work)
+                && (own.run == latest.run || is_old_download)
         };
         self.counted =
             latest.copied().filter(|latest| !self.own.iter().any(|own| is_rival(own, latest)));
     }
 
-    /// `blank` is the grade of somebody whose tests were not run.
-    pub fn grade(&self, policy: &Policy, blank: &Grade) -> Grade {
+    /// `blank` is the grade of somebody whose tests were not run, and `course` is the digest of
+    /// the course as it is now.
+    pub fn grade(
+        &self,
+        policy: &Policy,
+        blank: &Grade,
+        course: &str,
+        deadline: Deadline<'_>,
+    ) -> Grade {
         let mut grade = match self.counted {
             Some(record) => record.grade(blank),
             None => self.without_submission(blank),
         };
         (grade.name, grade.id) = (self.name.clone(), self.id.clone());
-        grade.late = self.lateness();
+        grade.late = self.lateness(deadline);
+        if let Some(record) = self.counted
+            && self.mark().is_some_and(|mark| mark.course != course)
+        {
+            let remark =
+                if record.is_from_format_1 { Remark::FromEarlierVersion } else { Remark::Outdated };
+            grade.notes.insert(0, remark);
+        }
         grade.notes.extend(self.remarks.iter().cloned());
         grade.notes.extend(self.not_counted());
 
@@ -65,12 +82,13 @@ impl<'a> Entry<'a> {
             grade.max_score = total([grade.max_score, item.points]);
         }
         if let Some(score) = self.values.score {
-            // Why the tests could not be run no longer matters.
+            // Why the tests could not be run, and what the mark waits for, no longer matter.
+            grade.notes.retain(|remark| !remark.holds_mark_back());
             (grade.score, grade.problem) = (score, None);
             grade.notes.push(Remark::Overridden { score });
         } else if grade.problem.is_none() {
             add_hand_marks(&mut grade);
-            self.apply_late_rule(&mut grade, policy);
+            self.apply_late_rule(&mut grade, deadline);
         }
         grade.notes.extend(self.values.reasons.iter().cloned().map(Remark::Reason));
         grade.is_final =
@@ -80,13 +98,16 @@ impl<'a> Entry<'a> {
 
     /// What the platform says about the work that counts being late. A late upload is still late
     /// once the instructor has mended it in a folder of their own.
-    pub fn lateness(&self) -> Option<String> {
+    pub fn lateness(&self, deadline: Deadline<'_>) -> Option<String> {
         let of_mended_upload = || {
             let counted = self.counted_own()?;
             let mut others = self.own.iter().filter(|own| own.key != counted.key);
-            others.find_map(|own| own.latest().lateness())
+            others.find_map(|own| deadline.lateness(own.latest()))
         };
-        self.late.clone().or_else(|| self.counted?.student.lateness()).or_else(of_mended_upload)
+        self.late
+            .clone()
+            .or_else(|| deadline.lateness(&self.counted?.student))
+            .or_else(of_mended_upload)
     }
 
     fn without_submission(&self, blank: &Grade) -> Grade {
@@ -110,13 +131,13 @@ impl<'a> Entry<'a> {
         others.map(|own| Remark::NotCounted { submission: own.name.clone() }).collect()
     }
 
-    fn apply_late_rule(&self, grade: &mut Grade, policy: &Policy) {
-        let Some(rule) = policy.late else { return };
-        match self.values.late_days {
+    fn apply_late_rule(&self, grade: &mut Grade, deadline: Deadline<'_>) {
+        match (self.values.late_days, deadline.rule) {
             // A platform does not know about every extension, and Canvas does not say how late.
-            None if grade.late.is_some() => grade.notes.push(Remark::AwaitsLateDays),
-            None | Some(0) => {}
-            Some(days) => {
+            (None, Some(_)) if grade.late.is_some() => grade.notes.push(Remark::AwaitsLateDays),
+            (None, _) => grade.notes.extend(self.counted.and_then(|work| deadline.question(work))),
+            (Some(0), _) | (_, None) => {}
+            (Some(days), Some(rule)) => {
                 let points = total([rule.penalty(days, grade.score, grade.max_score)]);
                 grade.late_penalty = points;
                 grade.score = total([grade.score, -points]);

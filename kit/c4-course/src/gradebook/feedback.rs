@@ -7,7 +7,7 @@ use crate::remark::Remark;
 
 impl Grade {
     /// What the student is told. It leaves out the instructor's reasons, and other people's marks.
-    pub fn feedback(&self) -> String {
+    pub(crate) fn feedback(&self) -> String {
         let mut told = self.clone();
         told.notes.retain(Remark::is_for_student);
         told.to_string()

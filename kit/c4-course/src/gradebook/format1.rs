@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::grade::TestResult;
-use super::record::{Bot, FORMAT, Mark, Record};
+use super::record::{Bot, Mark, Record};
 use crate::intake::{Layout, Student, key_of_name};
 use crate::names;
 use crate::remark::Remark;
@@ -59,19 +59,9 @@ impl OldRecord {
                 _ => remarks.push(Remark::Text(note)),
             }
         }
-        Record {
-            format: FORMAT,
-            key: key_of_name(&names::file_safe(&name)),
-            student: Student::new(Layout::Folders, &name, None),
-            name,
-            run: 0,
-            is_from_format_1: true,
-            remarks,
-            history,
-            problem,
-            unread: None,
-            mark,
-        }
+        let student = Student::new(Layout::Folders, &name, None);
+        let record = Record::new(key_of_name(&names::file_safe(&name)), name, student);
+        Record { is_from_format_1: true, remarks, history, problem, mark, ..record }
     }
 }
 

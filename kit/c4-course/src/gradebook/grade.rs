@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::marking::TestOutcome;
 use crate::remark::Remark;
+use crate::rubric::task_of;
 
 /// One student's result. It displays as feedback, with the remarks for the instructor too.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -96,7 +97,7 @@ impl TestResult {
     }
 
     fn task(&self) -> &str {
-        self.name.split("::").next().unwrap_or_default()
+        task_of(&self.name)
     }
 }
 
@@ -116,6 +117,17 @@ pub(crate) fn total(points: impl IntoIterator<Item = f64>) -> f64 {
     (points.into_iter().fold(0.0, |sum, points| sum + points) * 1000.0).round() / 1000.0
 }
 
+/// Every task. Grades from before a change to the rubric may have others than the rest.
+pub fn task_names(grades: &[Grade]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for task in grades.iter().flat_map(|grade| &grade.tests).map(TestResult::task) {
+        if !names.contains(&task) {
+            names.push(task);
+        }
+    }
+    names
+}
+
 fn as_sentences<S: Serializer>(remarks: &[Remark], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(remarks.iter().map(Remark::to_string))
 }
@@ -128,16 +140,16 @@ impl Grade {
 
     /// Each task, with the points earned and the points to be had.
     pub fn tasks(&self) -> impl Iterator<Item = (&str, f64, f64)> {
-        let mut tasks = Vec::new();
-        for task in self.tests.iter().map(TestResult::task) {
-            if !tasks.contains(&task) {
-                tasks.push(task);
-            }
-        }
-        tasks.into_iter().map(|task| {
+        task_names(std::slice::from_ref(self)).into_iter().map(|task| {
             let tests = || self.tests.iter().filter(|test| test.task() == task);
             (task, total(tests().map(|test| test.score)), total(tests().map(|test| test.max_score)))
         })
+    }
+
+    /// The points for `task`, if its tests were run.
+    pub fn task_score(&self, task: &str) -> Option<f64> {
+        self.test_score?;
+        self.tasks().find(|(name, ..)| *name == task).map(|(_, score, _)| score)
     }
 
     /// The tests that were run, and failed.
@@ -163,7 +175,7 @@ impl Grade {
     }
 
     /// Whether the instructor should check something before the mark goes out.
-    pub fn needs_a_look(&self) -> bool {
+    pub(crate) fn needs_a_look(&self) -> bool {
         self.has_submission && self.problem.is_some()
             || !self.compile_errors.is_empty()
             || self.notes.iter().any(Remark::needs_a_look)

@@ -1,7 +1,7 @@
-//! The marks that an earlier `import.csv` has held. Any of them may be on the platform by now, so a
-//! later `import.csv` must not undo one with a cell from an old roster.
+//! The marks that `import.csv` has ever held. Any other mark on the platform was entered there by a
+//! person, and is not ours to replace.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -11,16 +11,9 @@ use crate::error::Error;
 
 const SAVED: &str = "records/class/imported.json";
 
-/// By the title of the roster's column, and then by the person's id or name.
+/// By the person's id or name.
 #[derive(Default, Deserialize, Serialize)]
-pub(super) struct Imported(BTreeMap<String, BTreeMap<String, Cell>>);
-
-#[derive(Default, Deserialize, Serialize)]
-struct Cell {
-    mark: String,
-    /// What the cell held before that mark, in a roster or in an `import.csv`.
-    older: BTreeSet<String>,
-}
+pub(super) struct Imported(BTreeMap<String, Vec<f64>>);
 
 impl Imported {
     pub fn open(folder: &Path) -> Result<Self, Error> {
@@ -31,18 +24,13 @@ impl Imported {
         disk::write_json(&folder.join(SAVED), self)
     }
 
-    /// Notes that `mark` is written where the roster has `present`.
-    pub fn add(&mut self, column: &str, person: &str, present: &str, mark: &str) {
-        let cell = self.0.entry(column.to_owned()).or_default().entry(person.to_owned());
-        let cell = cell.or_default();
-        let earlier = std::mem::replace(&mut cell.mark, mark.to_owned());
-        cell.older.extend([String::new(), earlier, present.to_owned()]);
-        cell.older.remove(mark);
+    pub fn add(&mut self, person: &str, mark: f64) {
+        if !self.has(person, mark) {
+            self.0.entry(person.to_owned()).or_default().push(mark);
+        }
     }
 
-    /// The mark that was last written, if the roster's `present` cell is blank or older than it.
-    pub fn newer_than(&self, column: &str, person: &str, present: &str) -> Option<&str> {
-        let cell = self.0.get(column)?.get(person)?;
-        cell.older.contains(present).then_some(&cell.mark)
+    pub fn has(&self, person: &str, mark: f64) -> bool {
+        self.0.get(person).is_some_and(|marks| marks.contains(&mark))
     }
 }

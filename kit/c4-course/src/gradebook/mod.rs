@@ -5,6 +5,7 @@
 
 pub(crate) mod adjustments;
 
+mod deadline;
 mod disk;
 mod entries;
 mod entry;
@@ -25,7 +26,7 @@ mod written;
 
 pub use adjustments::ADJUSTMENTS;
 pub(crate) use grade::total;
-pub use grade::{Grade, HandMark, Status, TestResult};
+pub use grade::{Grade, HandMark, Status, TestResult, task_names};
 pub(crate) use publish::{Inputs, publish};
 pub(crate) use record::{Bot, Mark, Record};
 pub(crate) use roster::{Found, Roster};

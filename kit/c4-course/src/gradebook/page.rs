@@ -2,9 +2,9 @@
 
 use askama::Template;
 
-use super::grade::Grade;
+use super::grade::{Grade, task_names};
 use super::similar::{Author, Pair};
-use super::{sheet, summary};
+use super::summary;
 use crate::digest::portable;
 use crate::remark::Remark;
 use crate::similarity::Passage;
@@ -58,7 +58,7 @@ struct Excerpt {
 }
 
 pub(super) fn page(grades: &[Grade], pairs: &[Pair<'_>], notices: &[String]) -> String {
-    let tasks = sheet::task_names(grades);
+    let tasks = task_names(grades);
     let tested = grades.iter().filter(|grade| grade.test_score.is_some()).count();
     let failure = |(test, count): (&str, usize)| Bar {
         label: test.to_owned(),
@@ -78,7 +78,7 @@ pub(super) fn page(grades: &[Grade], pairs: &[Pair<'_>], notices: &[String]) -> 
         failures: summary::commonest_failures(grades).into_iter().map(failure).collect(),
         need_a_look,
         name_lists: [
-            ("Waiting for adjustments.csv", names(summary::is_waiting)),
+            ("Not final", names(summary::is_waiting)),
             ("Handed in nothing", names(summary::has_nothing)),
         ],
         pairs: pairs.iter().take(SHOWN_PAIRS).map(shown_pair).collect(),
@@ -115,7 +115,7 @@ fn bands(grades: &[Grade]) -> Vec<Bar> {
 
 fn row<'a>(grade: &'a Grade, tasks: &[&str]) -> Row<'a> {
     let shown = |points: Option<f64>| points.map_or("–".to_owned(), |points| points.to_string());
-    let task_points = tasks.iter().map(|task| sheet::task_score(grade, task));
+    let task_points = tasks.iter().map(|task| grade.task_score(task));
     let points = task_points.chain(grade.by_hand.iter().map(|item| item.score)).map(shown);
     Row { grade, score: shown(grade.mark()), points: points.collect(), remarks: grade.remarks() }
 }

@@ -1,8 +1,10 @@
 //! Writing the class's files from every record so far. Nothing here builds or runs a student's code.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::discriminant;
 
-use super::adjustments::{ADJUSTMENTS, Adjustment};
+use super::adjustments::{ADJUSTMENTS, Adjustments};
+use super::deadline::Deadline;
 use super::entries::entries;
 use super::entry::Entry;
 use super::feedback_zip::{self, Place};
@@ -25,13 +27,14 @@ const GRADES: &str = "grades.json";
 /// Everything besides the records that the class's files rest on.
 pub(crate) struct Inputs<'a> {
     pub roster: Option<&'a Roster>,
-    pub adjustments: &'a [Adjustment],
+    pub adjustments: &'a Adjustments,
     pub policy: &'a Policy,
     pub handout: &'a Files,
     /// The grade of somebody whose tests were not run.
     pub blank: &'a Grade,
     pub full_mark: f64,
-    pub is_current: &'a dyn Fn(&Mark) -> bool,
+    /// The digest of the course as it is now.
+    pub course: &'a str,
     /// Whether bots that the instructor has deleted come back.
     pub restores_bots: bool,
 }
@@ -49,14 +52,23 @@ pub(crate) struct Published {
 pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, Error> {
     let folder = &store.folder;
     let records: Vec<&Record> = store.records().collect();
-    let entries = entries(&records, inputs.roster, inputs.adjustments)
+    let deadline = Deadline {
+        rule: inputs.policy.late.as_ref(),
+        roster: inputs.roster,
+        are_others_on_time: inputs.adjustments.are_others_on_time,
+    };
+    let entries = entries(&records, inputs.roster, &inputs.adjustments.lines, deadline)
         .map_err(|problem| Error::invalid(&folder.join(ADJUSTMENTS), problem))?;
     let mut order: Vec<usize> = (0..entries.len()).collect();
     order.sort_by_cached_key(|&at| names::sort_key(&entries[at].name));
 
-    let mut class = ClassFiles::new(Written::open(folder)?, Imported::open(folder)?);
+    let mut class = ClassFiles {
+        written: Written::open(folder)?,
+        imported: Imported::open(folder)?,
+        ..ClassFiles::default()
+    };
     for &at in &order {
-        class.add(&entries[at], inputs)?;
+        class.add(&entries[at], inputs, deadline)?;
     }
     let ClassFiles {
         mut written,
@@ -76,11 +88,10 @@ pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, E
 
     let mut notices = Vec::new();
     if let Some(roster) = inputs.roster {
-        files.insert("import.csv".to_owned(), roster.with_marks(&roster_marks));
+        files.insert("import.csv".to_owned(), roster.import_file(&roster_marks));
         notices.push(roster.describe(inputs.full_mark));
         let (filled, people) = (roster_marks.len(), roster.people().len());
         notices.push(format!("import.csv has marks for {filled} of its {people} people."));
-        notices.extend(roster_warnings(roster, inputs.policy));
         imported.save(folder)?;
     }
     notices.extend(held_back(&grades));
@@ -110,14 +121,15 @@ pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, E
 }
 
 /// What each student adds to the output folder.
+#[derive(Default)]
 struct ClassFiles {
     written: Written,
     imported: Imported,
     files: Contents,
     grades: Vec<Grade>,
     by_record: HashMap<String, usize>,
-    /// The cell for `import.csv`, by person.
-    roster_marks: BTreeMap<usize, String>,
+    /// The marks for `import.csv`, by person.
+    roster_marks: BTreeMap<usize, f64>,
     /// What goes into `feedback.zip`.
     feedback: Contents,
     /// The digest of each bot, by its name.
@@ -125,27 +137,15 @@ struct ClassFiles {
 }
 
 impl ClassFiles {
-    fn new(written: Written, imported: Imported) -> Self {
-        Self {
-            written,
-            imported,
-            files: Contents::new(),
-            grades: Vec::new(),
-            by_record: HashMap::new(),
-            roster_marks: BTreeMap::new(),
-            feedback: Contents::new(),
-            bots: BTreeMap::new(),
-        }
-    }
-
-    fn add(&mut self, entry: &Entry<'_>, inputs: &Inputs<'_>) -> Result<(), Error> {
-        let mut grade = entry.grade(inputs.policy, inputs.blank);
-        if entry.mark().is_some_and(|mark| !(inputs.is_current)(mark)) {
-            grade.notes.insert(0, Remark::Outdated);
-        }
-        if let Some((roster, person)) = inputs.roster.zip(entry.person) {
-            let remark = self.add_roster_mark(roster, person, &grade);
-            grade.notes.extend(remark);
+    fn add(
+        &mut self,
+        entry: &Entry<'_>,
+        inputs: &Inputs<'_>,
+        deadline: Deadline<'_>,
+    ) -> Result<(), Error> {
+        let mut grade = entry.grade(inputs.policy, inputs.blank, inputs.course, deadline);
+        if let Some((roster, person)) = inputs.roster.zip(entry.person).filter(|_| grade.is_final) {
+            self.add_roster_mark(roster, person, &mut grade, entry.values.score.is_some());
         }
         if !summary::has_nothing(&grade) {
             let (path, text) =
@@ -171,23 +171,26 @@ impl ClassFiles {
         Ok(())
     }
 
-    /// Fills in a person's cell of `import.csv`: with their final mark, or else with an earlier one
-    /// that the roster's own cell would undo.
-    fn add_roster_mark(&mut self, roster: &Roster, person: usize, grade: &Grade) -> Option<Remark> {
-        let (column, present) = (roster.column(), roster.present_cell(person));
-        let who = grade.id.as_ref().unwrap_or(&grade.name);
-        let (cell, remark) = if grade.is_final {
-            let (cell, remark) = roster.mark_cell(person, grade.score, grade.max_score);
-            if !roster.is_excused(person) {
-                self.imported.add(column, who, present, &cell);
-            }
-            (cell, remark)
+    /// Puts a final `grade` in `import.csv`, unless somebody has decided otherwise on the platform.
+    fn add_roster_mark(
+        &mut self,
+        roster: &Roster,
+        person: usize,
+        grade: &mut Grade,
+        is_overridden: bool,
+    ) {
+        let (who, cell) = (grade.id.as_ref().unwrap_or(&grade.name), roster.present_cell(person));
+        let mark = roster.scaled(grade.score, grade.max_score);
+        let is_not_ours = |present: f64| present != mark && !self.imported.has(who, present);
+        if roster.is_excused(person) {
+            grade.notes.push(Remark::Excused);
+        } else if roster.platform_mark(person).is_some_and(is_not_ours) && !is_overridden {
+            grade.notes.push(Remark::PlatformHasOtherMark { theirs: cell.to_owned(), ours: mark });
+            grade.is_final = false;
         } else {
-            let mark = self.imported.newer_than(column, who, present)?.to_owned();
-            (mark.clone(), Some(Remark::KeepsImportedMark { mark }))
-        };
-        self.roster_marks.insert(person, cell);
-        remark
+            self.imported.add(who, mark);
+            self.roster_marks.insert(person, mark);
+        }
     }
 
     fn add_work(&mut self, name: &str, mark: Option<&Mark>) {
@@ -199,30 +202,25 @@ impl ClassFiles {
     }
 }
 
-fn roster_warnings(roster: &Roster, policy: &Policy) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if roster.is_reused() && roster.platform().is_some() {
-        warnings.push(
-            "This roster is from an earlier run, and uploading its old cells would undo any marks \
-             entered since, for any assignment. Before you upload import.csv, export the roster \
-             afresh, and run `c4 grade --roster FILE`."
-                .to_owned(),
-        );
+/// Each reason for which marks are not final, with the first student that it holds back.
+fn held_back(grades: &[Grade]) -> Vec<String> {
+    let mut reasons = Vec::<(&Remark, &str, usize)>::new();
+    for grade in grades {
+        for remark in grade.notes.iter().filter(|remark| remark.holds_mark_back()) {
+            match reasons
+                .iter_mut()
+                .find(|(known, ..)| discriminant(*known) == discriminant(remark))
+            {
+                Some((.., others)) => *others += 1,
+                None => reasons.push((remark, &grade.name, 0)),
+            }
+        }
     }
-    if policy.late.is_some() && roster.has_unreadable_lateness() {
-        warnings.push(format!(
-            "LATENESS COULD NOT BE READ from this worksheet, so no late student is flagged or held \
-             back. Download it with Moodle set to English, or give each late student's late_days \
-             in {ADJUSTMENTS}."
-        ));
-    }
-    warnings
-}
-
-fn held_back(grades: &[Grade]) -> Option<String> {
-    let count = grades.iter().filter(|grade| summary::is_waiting(grade)).count();
-    (count > 0)
-        .then(|| format!("Marks that wait for {ADJUSTMENTS}, and are not for upload yet: {count}."))
+    let describe = |(remark, name, others)| match others {
+        0 => format!("{name}: {remark}"),
+        _ => format!("{name}, and {others} more like it: {remark}"),
+    };
+    reasons.into_iter().map(describe).collect()
 }
 
 fn edit_notices(edits: &Edits) -> Vec<String> {

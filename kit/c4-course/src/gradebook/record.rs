@@ -1,11 +1,12 @@
 //! What is stored about one submission. Everything else in an output folder is derived from these.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::grade::{Grade, TestResult, total};
-use crate::intake::{Student, Submission};
+use crate::intake::{Student, Work};
 use crate::remark::Remark;
 use crate::similarity::Fingerprint;
 
@@ -33,14 +34,19 @@ pub(crate) struct Record {
     #[serde(default)]
     pub unread: Option<Student>,
     pub mark: Option<Mark>,
+    /// The latest date on the files that have the mark.
+    pub dated: Option<SystemTime>,
+    /// The digests of the work that this has replaced.
+    #[serde(default)]
+    pub replaced: Vec<String>,
 }
 
 /// What came of building and testing some work. It says nothing about whose work that is.
 #[derive(Clone, Deserialize, PartialEq, Serialize)]
 pub(crate) struct Mark {
-    /// The digest of the course and the grader's settings.
+    /// The digest of the course.
     pub course: String,
-    /// The `--test-time` among those settings.
+    /// The `--test-time` that it was marked with.
     pub test_seconds: Option<u64>,
     /// The digest of the student's files.
     pub work: String,
@@ -78,12 +84,12 @@ impl Mark {
 
 impl Record {
     /// A record with no mark yet.
-    pub fn new(submission: &Submission) -> Self {
+    pub fn new(key: String, name: String, student: Student) -> Self {
         Self {
             format: FORMAT,
-            key: submission.key.clone(),
-            name: submission.name.clone(),
-            student: submission.student.clone(),
+            key,
+            name,
+            student,
             run: 0,
             is_from_format_1: false,
             remarks: Vec::new(),
@@ -91,17 +97,47 @@ impl Record {
             problem: None,
             unread: None,
             mark: None,
+            dated: None,
+            replaced: Vec::new(),
         }
     }
 
-    /// Gives the record the `mark` that `submission` has earned in `run`.
-    pub fn set_mark(
-        &mut self,
-        submission: &Submission,
-        mark: Mark,
-        remarks: Vec<Remark>,
-        run: u64,
-    ) {
+    /// Takes in the `mark` that the `work` of `student` has earned in `run`. Older work never
+    /// replaces the mark of newer, and where it only looks older, the instructor is asked.
+    pub fn add_mark(&mut self, mut student: Student, work: Work, mark: Mark, run: u64) {
+        student.handed_in = work.committed.clone().or(student.handed_in);
+        let is_older = student.is_older_than(self.latest());
+        let is_newer = self.latest().is_older_than(&student);
+        let looks_older = self.replaced.contains(&mark.work) || self.is_dated_after(work.dated);
+        match self.mark.as_ref().map(|known| known.work == mark.work) {
+            None if is_older => {
+                let (latest, problem) = (self.latest().clone(), self.problem.clone());
+                self.set_mark(student, work, mark, run);
+                self.set_problem(&latest, &problem.unwrap_or_default());
+            }
+            Some(true) if is_older => self.mark = Some(mark),
+            Some(false) if is_older => self.add_history(Remark::OlderDownload),
+            Some(false) if looks_older && !is_newer => self.add_history(Remark::UnclearOrder),
+            _ => self.set_mark(student, work, mark, run),
+        }
+    }
+
+    /// Whether its files and those `dated` both have dates, and its own is the later.
+    pub fn is_dated_after(&self, dated: Option<SystemTime>) -> bool {
+        self.dated.zip(dated).is_some_and(|(own, other)| own > other)
+    }
+
+    pub fn is_cloned(&self) -> bool {
+        self.remarks.iter().any(|remark| matches!(remark, Remark::Cloned { .. }))
+    }
+
+    fn add_history(&mut self, remark: Remark) {
+        if !self.history.contains(&remark) {
+            self.history.push(remark);
+        }
+    }
+
+    fn set_mark(&mut self, student: Student, work: Work, mark: Mark, run: u64) {
         match &self.mark {
             Some(earlier) if earlier.work == mark.work => {}
             Some(earlier) if self.is_from_format_1 => {
@@ -113,15 +149,17 @@ impl Record {
             }
             Some(earlier) => {
                 self.history = vec![Remark::Replaces { score: earlier.score() }];
+                self.replaced.push(earlier.work.clone());
                 self.run = run;
             }
             None => self.run = run,
         }
-        self.student = submission.student.clone();
+        self.student = student;
         self.is_from_format_1 = false;
-        self.remarks = remarks;
+        (self.remarks, self.dated) = (work.remarks, work.dated);
         (self.problem, self.unread) = (None, None);
-        self.history.retain(|remark| *remark != Remark::OlderDownload);
+        self.history
+            .retain(|remark| !matches!(remark, Remark::OlderDownload | Remark::UnclearOrder));
         self.mark = Some(mark);
     }
 
@@ -140,27 +178,6 @@ impl Record {
     /// What the download says about the latest submission, whether or not that has the mark.
     pub fn latest(&self) -> &Student {
         self.unread.as_ref().unwrap_or(&self.student)
-    }
-
-    /// Takes in the `mark` of a `submission` that is older than the latest. It never replaces the
-    /// mark of other work.
-    pub fn add_older(
-        &mut self,
-        submission: &Submission,
-        mark: Mark,
-        remarks: Vec<Remark>,
-        run: u64,
-    ) {
-        match &self.mark {
-            None => {
-                let (latest, problem) = (self.latest().clone(), self.problem.clone());
-                self.set_mark(submission, mark, remarks, run);
-                self.set_problem(&latest, &problem.unwrap_or_default());
-            }
-            Some(known) if known.work == mark.work => self.mark = Some(mark),
-            Some(_) if self.history.contains(&Remark::OlderDownload) => {}
-            Some(_) => self.history.push(Remark::OlderDownload),
-        }
     }
 
     /// The name of its row, where no roster has a better one.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use c4_text::spreadsheet_cell;
 use serde::Deserialize;
 
-use super::grade::Grade;
+use super::grade::{Grade, task_names};
 use crate::table::{self, BYTE_ORDER_MARK, Table};
 
 /// How many changed marks an error lists.
@@ -27,7 +27,7 @@ pub(super) fn gradebook(grades: &[Grade]) -> Vec<u8> {
         column("max_score", &|grade| points(Some(grade.max_score))),
     ];
     for task in task_names(grades) {
-        columns.push(column(task, &|grade| points(task_score(grade, task))));
+        columns.push(column(task, &|grade| points(grade.task_score(task))));
     }
     columns
         .push(column("accuracy", &|grade| grade.accuracy.map(|percent| format!("{percent:.1}"))));
@@ -49,23 +49,6 @@ pub(super) fn gradebook(grades: &[Grade]) -> Vec<u8> {
     let header = columns.iter().map(|(title, _)| title.clone()).collect();
     let row = |index: usize| columns.iter().map(|(_, cells)| cells[index].clone()).collect();
     table::write(BYTE_ORDER_MARK, [header].into_iter().chain((0..grades.len()).map(row)))
-}
-
-/// Every task. Grades from before a change to the rubric may have others than the rest.
-pub(super) fn task_names(grades: &[Grade]) -> Vec<&str> {
-    let mut names = Vec::new();
-    for (task, ..) in grades.iter().flat_map(Grade::tasks) {
-        if !names.contains(&task) {
-            names.push(task);
-        }
-    }
-    names
-}
-
-/// The points for `task`, if its tests were run.
-pub(super) fn task_score(grade: &Grade, task: &str) -> Option<f64> {
-    grade.test_score?;
-    grade.tasks().find(|(name, ..)| *name == task).map(|(_, score, _)| score)
 }
 
 /// What `grades.json` said about a student when the gradebook was last written.

@@ -110,6 +110,11 @@ impl Store {
         self.records.values().map(|(_, record)| record)
     }
 
+    /// The number of the last run that brought new work, or 0.
+    pub fn last_run(&self) -> u64 {
+        self.records().map(|record| record.run).max().unwrap_or(0)
+    }
+
     pub fn get(&self, key: &str) -> Option<&Record> {
         self.records.get(key).map(|(_, record)| record)
     }

@@ -29,6 +29,7 @@ struct List {
     bots: BTreeMap<String, String>,
 }
 
+#[derive(Default)]
 pub(super) struct Written {
     folder: PathBuf,
     list: List,

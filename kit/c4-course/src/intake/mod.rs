@@ -9,6 +9,8 @@ mod readers;
 mod repository;
 mod student;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod work;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -18,13 +20,13 @@ pub use node::OUTPUT_FOLDER;
 pub(crate) use node::Unreadable;
 use node::{DEPTH, Node};
 use readers::folders::{self, Shape};
-use readers::{read_platforms, url_list};
+use readers::{Origin, read_platforms, url_list};
 pub(crate) use student::CanvasUsers;
 pub use student::{Layout, Student};
 pub(crate) use submission::Contents;
 pub use submission::Submission;
 pub(crate) use submission::key_of_name;
-pub(crate) use work::Assignment;
+pub(crate) use work::{Assignment, Work};
 
 use crate::error::{At, Error};
 use crate::{names, table};
@@ -63,7 +65,7 @@ impl Class {
         }
         // The paths may themselves be a platform's uploads, as in `c4 grade download/*`.
         let mut others: Vec<Node> = nodes.iter().map(|(_, node)| node.clone()).collect();
-        let uploads = read_platforms(&mut others, layout, false, canvas_users);
+        let uploads = read_platforms(&mut others, layout, Origin::Unknown, canvas_users);
         let other_names: HashSet<&str> = others.iter().map(|node| node.name.as_str()).collect();
         nodes.retain(|(_, node)| other_names.contains(node.name.as_str()));
 
@@ -144,7 +146,8 @@ impl Finder<'_> {
     fn add_as_told(&mut self, top: &Node, layout: Layout) -> Result<(), Unreadable> {
         let mut children = top.children()?;
         for _ in 0..DEPTH {
-            let found = read_platforms(&mut children, Some(layout), true, self.canvas_users);
+            let found =
+                read_platforms(&mut children, Some(layout), Origin::Told, self.canvas_users);
             if !found.is_empty() {
                 self.class.submissions.extend(found);
                 self.class.left_out.extend(children.into_iter().map(|child| child.name));
@@ -183,7 +186,12 @@ impl Finder<'_> {
             if folders::is_project(&children, self.student_files) {
                 break;
             }
-            let found = read_platforms(&mut children, None, false, self.canvas_users);
+            let found = read_platforms(
+                &mut children,
+                None,
+                Origin::of_children(&current),
+                self.canvas_users,
+            );
             if !found.is_empty() {
                 self.class.submissions.extend(found);
                 return self.add_each(children, depth);

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use tempfile::SpooledTempFile;
 use zip::ZipReadOptions;
@@ -146,6 +147,17 @@ impl Node {
             Content::DiskFile { bytes, .. } => *bytes,
             Content::ZipFile { entry, .. } => entry.size(),
             _ => 0,
+        }
+    }
+
+    /// When a file was last changed. A zip gives no time zone, so its dates are taken as UTC.
+    pub fn modified(&self) -> Option<SystemTime> {
+        match &self.content {
+            Content::DiskFile { path, .. } => fs::metadata(path).ok()?.modified().ok(),
+            Content::ZipFile { entry, .. } => {
+                humantime::parse_rfc3339_weak(&entry.last_modified()?.to_string()).ok()
+            }
+            _ => None,
         }
     }
 

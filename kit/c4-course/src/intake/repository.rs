@@ -16,6 +16,15 @@ pub(super) struct Repository {
     branch: Option<String>,
 }
 
+/// A clone of a repository's latest commit.
+pub(super) struct Checkout {
+    pub folder: Scratch,
+    /// The start of the commit's hash.
+    pub commit: String,
+    /// When it was made, in this machine's time zone, as `2027-03-01 13:05`.
+    pub committed: String,
+}
+
 impl Repository {
     /// Takes a URL for cloning, or the address of a branch's page on GitHub or GitLab.
     pub fn new(url: &str) -> Self {
@@ -61,22 +70,38 @@ impl Repository {
         self.branch.iter().fold(url, |url, branch| format!("{url}, branch {branch}"))
     }
 
-    pub fn clone_to_scratch(&self) -> Result<Scratch, Unreadable> {
+    pub fn check_out(&self) -> Result<Checkout, Unreadable> {
         let folder = Scratch::new().map_err(Unreadable::Machine)?;
-        let mut git = Command::new("git");
-        git.args(["clone", "--quiet", "--depth=1"]);
-        git.args(self.branch.iter().map(|branch| format!("--branch={branch}")));
-        git.args(["--", &self.url]).arg(folder.path());
-        git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh");
+        let mut clone = Command::new("git");
+        clone.args(["clone", "--quiet", "--depth=1"]);
+        clone.args(self.branch.iter().map(|branch| format!("--branch={branch}")));
+        clone.args(["--", &self.url]).arg(folder.path());
+        clone.env("GIT_TERMINAL_PROMPT", "0").env("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh");
+        self.run(clone)?;
+
+        let mut log = Command::new("git");
+        log.args(["log", "-1", "--no-show-signature", "--format=%h %cd"]);
+        log.arg("--date=format-local:%Y-%m-%d %H:%M").current_dir(folder.path());
+        let line = self.run(log)?;
+        let (commit, committed) = line.split_once(' ').unwrap_or_default();
+        Ok(Checkout { folder, commit: commit.to_owned(), committed: committed.to_owned() })
+    }
+
+    /// The last line that `git` prints, once it has succeeded.
+    fn run(&self, git: Command) -> Result<String, Unreadable> {
         let failed = |cause: &str| {
             Unreadable::Submission(format!("{} could not be cloned: {cause}", self.address()))
         };
         let mut process = Process::start(git, &Limits::default())
             .map_err(|error| failed(&format!("git does not run ({error}); install it")))?;
-        match process.read_line(Instant::now() + CLONE_TIME) {
-            Reading::Ended(exit) if exit.status.success() => Ok(folder),
-            Reading::Late => Err(failed("it took more than 2 minutes")),
-            _ => Err(failed(process.take_log().trim())),
+        let (deadline, mut last_line) = (Instant::now() + CLONE_TIME, String::new());
+        loop {
+            match process.read_line(deadline) {
+                Reading::Line(line) => last_line = line,
+                Reading::Ended(exit) if exit.status.success() => return Ok(last_line),
+                Reading::Ended(_) => return Err(failed(process.take_log().trim())),
+                Reading::Late => return Err(failed("it took more than 2 minutes")),
+            }
         }
     }
 }

@@ -3,11 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use c4_sandbox::Scratch;
-
 use super::listing::{Listing, resembles};
 use super::node::{Node, Unreadable};
-use super::repository::Repository;
+use super::repository::{Checkout, Repository};
 use super::student::Student;
 use super::work::{Assignment, Work};
 use crate::names;
@@ -94,12 +92,11 @@ impl Submission {
         match self.source(assignment.student_files)? {
             Source::Files(listing) => self.pick(&listing, assignment),
             Source::Repository(repository) => {
-                let clone: Scratch = repository.clone_to_scratch()?;
-                let top = Node::on_disk(clone.path()).map_err(Unreadable::Machine)?;
+                let Checkout { folder, commit, committed } = repository.check_out()?;
+                let top = Node::on_disk(folder.path()).map_err(Unreadable::Machine)?;
                 let mut work = self.pick(&Listing::of(&[top])?, assignment)?;
-                if self.repository.is_none() {
-                    work.remarks.push(Remark::Cloned { url: repository.address() });
-                }
+                work.remarks.push(Remark::Cloned { url: repository.address(), commit });
+                work.committed = Some(committed);
                 Ok(work)
             }
         }

@@ -1,6 +1,7 @@
 //! Picking a student's own sources out of whatever they handed in.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::listing::{Listing, is_named_like, resembles};
 use super::node::{FILE_BYTES, Node, Unreadable, has_ending};
@@ -25,12 +26,17 @@ pub(crate) struct Assignment<'a> {
 pub(crate) struct Work {
     pub files: Files,
     pub remarks: Vec<Remark>,
+    /// The latest date on the student's own files.
+    pub dated: Option<SystemTime>,
+    /// If it was cloned, when its last commit was made.
+    pub committed: Option<String>,
 }
 
 /// A file of the submission that is named like one of the student's files.
 struct Candidate<'a> {
     path: &'a Path,
     text: String,
+    modified: Option<SystemTime>,
     /// Whether it is just as it was handed out.
     is_untouched: bool,
 }
@@ -53,6 +59,7 @@ impl Work {
             if found.is_untouched {
                 untouched.push((file, project_folder(found.path, file)));
             }
+            work.dated = work.dated.max(found.modified);
             work.files.insert(file.clone(), found.text.into_bytes());
         }
         if let Some(missing) =
@@ -257,7 +264,7 @@ fn read_copies<'a>(
         // A name in a comment, in an old encoding, would otherwise stop the compiler.
         let text = String::from_utf8_lossy(&node.read()?).into_owned();
         let is_untouched = blank.is_some_and(|blank| has_same_lines(text.as_bytes(), blank));
-        copies.push(Candidate { path, text, is_untouched });
+        copies.push(Candidate { path, text, modified: node.modified(), is_untouched });
     }
     Ok(copies)
 }

@@ -18,10 +18,10 @@ use walkdir::WalkDir;
 
 use super::diagnostics::{Cause, CompileError};
 use super::outcome::{MachineFault, NoMark};
-use super::settings::Settings;
 use super::users::User;
 use crate::course::{Files, scratch, write_files};
 use crate::error::{At, Error};
+use crate::options::Options;
 use crate::tool;
 
 /// For each compiler process. An honest build takes a few seconds and under 300 MB.
@@ -78,7 +78,7 @@ pub(super) enum Build {
 }
 
 pub(super) struct Builder {
-    settings: Settings,
+    options: Options,
     toolchain: PathBuf,
     /// Cargo's arguments that set the profile.
     profile: Vec<String>,
@@ -125,14 +125,14 @@ impl Builder {
     pub fn new(
         handout: &Files,
         example: Files,
-        settings: &Settings,
+        options: &Options,
     ) -> Result<(Self, Vec<CompileError>), NoMark> {
         let folder = BuildFolder(scratch()?);
         let workspace = folder.workspace();
         write_files(&workspace, handout)?;
         let sysroot = tool::run(Command::new("rustc").args(["--print", "sysroot"]))?;
         let mut builder = Self {
-            settings: settings.clone(),
+            options: options.clone(),
             toolchain: sysroot.trim().into(),
             profile: Vec::new(),
             handout: handout.clone(),
@@ -145,7 +145,7 @@ impl Builder {
 
         // No submission is here yet, so this one build may fetch what it needs.
         let mut cargo = builder.cargo(&workspace, "build");
-        cargo.arg(format!("--jobs={}", settings.jobs.max(1)));
+        cargo.arg(format!("--jobs={}", options.jobs.max(1)));
         cargo.envs(env::vars_os().filter(|(name, _)| is_for_fetching(&name.to_string_lossy())));
         let errors = match builder.run_build(cargo, &workspace, &Limits::default())? {
             Build::Succeeded(_) => Vec::new(),
@@ -210,7 +210,7 @@ impl Builder {
         let limits = Limits {
             memory: Some(MEMORY),
             cpu_seconds: Some(CPU_SECONDS),
-            confinement: self.settings.confined.then(|| self.confinement(&workspace)),
+            confinement: self.options.confined.then(|| self.confinement(&workspace)),
         };
         let mut cargo = self.cargo(&workspace, "build");
         cargo.args(["--offline", "--jobs=1"]);
@@ -247,19 +247,19 @@ impl Builder {
         workspace: &Path,
         limits: &Limits,
     ) -> Result<Build, NoMark> {
-        if self.settings.unprivileged {
+        if self.options.unprivileged {
             User::Compiler.give(workspace).at(workspace)?;
             User::Compiler.apply_to(&mut cargo).at(workspace)?;
             cargo.env("CARGO_NET_OFFLINE", "true");
         }
         cargo.args(["--message-format=json", "--keep-going", "--test=suite"]);
-        cargo.args(self.settings.builds_bot.then_some("--bins"));
+        cargo.args(self.options.keep_bots.then_some("--bins"));
         let mut process = Process::start(cargo, limits).at(&self.toolchain.join("bin/cargo"))?;
 
         let started = Instant::now();
         let (mut suite, mut bot, mut errors) = (None, None, Vec::new());
         let has_succeeded = loop {
-            self.settings.check_not_stopped()?;
+            NoMark::check_not_stopped(&self.options)?;
             let line = match process.read_line(Instant::now() + CHECK_INTERVAL) {
                 Reading::Line(line) => line,
                 Reading::Ended(exit) => break exit.status.success(),
@@ -299,7 +299,7 @@ impl Builder {
         };
         let folder = scratch()?;
         let suite = move_program(suite.as_ref(), folder.path())?;
-        let bot = bot.filter(|_| self.settings.builds_bot);
+        let bot = bot.filter(|_| self.options.keep_bots);
         let bot = bot.map(|bot| move_program(bot.as_ref(), folder.path())).transpose()?;
         Ok(Build::Succeeded(Programs { folder, suite, bot }))
     }

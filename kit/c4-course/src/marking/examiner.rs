@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, iter};
 
+use toml_edit::Item;
+
 use super::builder::{Builder, Programs};
 use super::diagnostics::{Cause, CompileError};
 use super::hidden_positions::HiddenPositions;
@@ -12,19 +14,19 @@ use super::libraries::{Libraries, share_libraries};
 use super::outcome::{Examination, Failure, MachineFault, NoMark, Note, TestOutcome};
 use super::runner::{Accuracy, TestRunner, Verdict};
 use super::salvage::{Salvaged, Salvager, is_beside};
-use super::settings::Settings;
 use super::suite::{self, Test};
 use crate::course::{Course, Files, RUBRIC, SUITE, is_rust};
 use crate::error::{At, Error};
-use crate::rubric::{Rubric, task_of};
+use crate::options::Options;
+use crate::rubric::{Rubric, parse_toml, task_of};
 use crate::{digest, outline};
 
 /// Raise this when a change here could change a mark, so that stored marks are made again.
 const MARKING_VERSION: u32 = 2;
 
 /// A course, ready to examine submissions. Several threads can use one at once.
-pub struct Examiner {
-    settings: Settings,
+pub(crate) struct Examiner {
+    options: Options,
     rubric: Rubric,
     /// The rubric's tests and the hidden ones.
     tests: Vec<Test>,
@@ -70,7 +72,7 @@ impl Results {
 
 impl Examiner {
     /// Reads the course's files, rubric, hidden tests and hidden positions. It builds nothing yet.
-    pub fn new(course: &Course, settings: Settings) -> Result<Self, Error> {
+    pub fn new(course: &Course, options: Options) -> Result<Self, Error> {
         let with_solution = course.assignment_files()?;
         let mut handout = with_solution.clone();
         let has_solution = !course.take_out_solution(&mut handout)?.is_empty();
@@ -86,17 +88,13 @@ impl Examiner {
         let positions = HiddenPositions::of(course)?;
         let provided = course.provided_files()?;
 
-        // The rubric's own text is left out: its late rule and comments change no test's result.
-        let mut without_rubric = handout.clone();
-        without_rubric.remove(Path::new(RUBRIC));
         let facts = serde_json::json!({
             "version": MARKING_VERSION,
-            "files": ([&without_rubric, &hidden_files, &provided].map(digest::of_work)),
+            "files": ([&without_labels(&handout), &hidden_files, &provided].map(digest::of_work)),
             "tests": tests,
             "student_files": rubric.student_files,
             "search_tasks": rubric.search_tasks,
             "positions": positions.text(),
-            "test_seconds": settings.test_seconds,
         });
         let digest = digest::of_bytes(facts.to_string().as_bytes());
 
@@ -110,8 +108,8 @@ impl Examiner {
         suite::prepare(&mut workspace, &tests, &hidden_folder)?;
 
         Ok(Self {
-            runner: TestRunner::new(&settings, positions),
-            settings,
+            runner: TestRunner::new(&options, positions),
+            options,
             rubric,
             tests,
             handout,
@@ -125,7 +123,7 @@ impl Examiner {
         })
     }
 
-    pub(crate) fn rubric(&self) -> &Rubric {
+    pub fn rubric(&self) -> &Rubric {
         &self.rubric
     }
 
@@ -149,7 +147,7 @@ impl Examiner {
         !self.runner.positions.is_empty()
     }
 
-    /// Changes with anything but a student's files that could change their results.
+    /// Changes with anything in the course that could change a student's results.
     pub fn digest(&self) -> &str {
         &self.digest
     }
@@ -204,7 +202,7 @@ impl Examiner {
             builder: &prepared.builder,
             student_files: &self.rubric.student_files,
             blank: prepared.does_handout_build.then_some(&self.handout),
-            wants_bot: self.settings.builds_bot,
+            wants_bot: self.options.keep_bots,
         };
         let salvaged = salvager.build(work);
         outline::forget_sources();
@@ -248,7 +246,7 @@ impl Examiner {
     ) -> Result<(), NoMark> {
         for (test, verdict) in self.tests.iter().zip(&mut results.verdicts) {
             if is_wanted(test) {
-                self.settings.check_not_stopped()?;
+                NoMark::check_not_stopped(&self.options)?;
                 *verdict = Some(match programs {
                     Some(programs) => {
                         self.runner.run(programs, &test.name, &mut results.accuracy)?
@@ -279,7 +277,7 @@ impl Examiner {
         }
         notes.extend(near_limit.map(|test| Note::NearTimeLimit { test }));
         notes.extend(too_slow.map(|test| Note::TooSlow { test }));
-        notes.extend((self.settings.builds_bot && bot.is_none()).then_some(Note::NoBot));
+        notes.extend((self.options.keep_bots && bot.is_none()).then_some(Note::NoBot));
         let (accuracy, choices) = accuracy.map(|found| (found.percent, found.choices)).unzip();
         Examination { tests, accuracy, choices, compile_errors, notes, bot }
     }
@@ -289,10 +287,10 @@ impl Examiner {
         if let Some(prepared) = &*slot {
             return Ok(prepared.clone());
         }
-        self.settings.check_not_stopped()?;
+        NoMark::check_not_stopped(&self.options)?;
         let example = self.solution.clone().unwrap_or_default();
         let (builder, errors) =
-            Builder::new(&self.workspace, example, &self.settings).map_err(as_fault_for_all)?;
+            Builder::new(&self.workspace, example, &self.options).map_err(as_fault_for_all)?;
         if let Some(error) = errors.first().filter(|_| !self.is_students_own_folder()) {
             let text = error.text.replace(&*self.hidden_folder.to_string_lossy(), HIDDEN_TESTS);
             let detail = format!("the course's handout does not build; mend it first\n{text}");
@@ -301,6 +299,21 @@ impl Examiner {
         let prepared = Arc::new(Prepared { builder, does_handout_build: errors.is_empty() });
         Ok(slot.insert(prepared).clone())
     }
+}
+
+/// The `handout` without what changes no test's result: the rubric's own text, with its late rule
+/// and comments, and the version numbers in the lock file and the workspace's manifest.
+fn without_labels(handout: &Files) -> Files {
+    let mut files = handout.clone();
+    files.retain(|path, _| path != Path::new(RUBRIC) && path != Path::new("Cargo.lock"));
+    if let Ok(manifest) = parse_toml(handout, Path::new("Cargo.toml")) {
+        let version =
+            manifest.get("workspace").and_then(|table| table.get("package")?.get("version"));
+        let own_version =
+            format!("version = {:?}", version.and_then(Item::as_str).unwrap_or_default());
+        files.insert("Cargo.toml".into(), manifest.to_string().replace(&own_version, "").into());
+    }
+    files
 }
 
 /// Without the libraries nobody can be graded, so a fault in building them ends the whole run.

@@ -15,13 +15,14 @@ mod mend;
 mod outcome;
 mod runner;
 mod salvage;
-mod settings;
 mod stopwatch;
 mod suite;
+#[cfg(test)]
+mod tests;
 mod users;
 
-pub use examiner::Examiner;
+pub(crate) use examiner::Examiner;
 pub(crate) use hidden_positions::{HIDDEN_POSITIONS, HiddenPositions};
 pub(crate) use mend::balanced;
-pub use outcome::{Examination, Failure, MachineFault, NoMark, Note, TestOutcome};
-pub use settings::Settings;
+pub use outcome::Note;
+pub(crate) use outcome::{NoMark, TestOutcome};

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::options::Options;
 
 /// The results of one submission.
 #[derive(Clone, Debug)]
-pub struct Examination {
+pub(crate) struct Examination {
     /// Each test, in the rubric's order.
     pub tests: Vec<TestOutcome>,
     /// The percentage of right moves on the hidden positions, if it was measured.
@@ -27,7 +28,7 @@ pub struct Examination {
 
 /// The result of one test.
 #[derive(Clone, Debug)]
-pub struct TestOutcome {
+pub(crate) struct TestOutcome {
     /// `task::function`.
     pub name: String,
     /// What the test is worth.
@@ -39,11 +40,8 @@ pub struct TestOutcome {
 }
 
 /// Why a test failed. It displays as feedback for the student.
-#[derive(Clone, Debug, Deserialize, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[allow(missing_docs, reason = "each variant documents its fields")]
-#[non_exhaustive]
-pub enum Failure {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
     /// The test found a wrong result, and says what.
     WrongResult { report: String },
     /// It reached a `todo!()` with this hint.
@@ -142,7 +140,7 @@ pub enum Note {
 
 impl Note {
     /// Whether the mark may be unfair, so that a person should look at the submission.
-    pub fn needs_a_look(&self) -> bool {
+    pub(crate) fn needs_a_look(&self) -> bool {
         matches!(
             self,
             Self::FileLeftOut { .. } | Self::UnknownLibrary { .. } | Self::TooSlow { .. }
@@ -191,7 +189,7 @@ impl fmt::Display for Note {
 
 /// Why a submission has no mark. None of these is a result, so none may be stored as one.
 #[derive(Debug, thiserror::Error)]
-pub enum NoMark {
+pub(crate) enum NoMark {
     /// Grading was asked to stop.
     #[error("grading was stopped")]
     Stopped,
@@ -205,8 +203,7 @@ pub enum NoMark {
 
 /// A failure with no evidence that the student's code caused it.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum MachineFault {
+pub(crate) enum MachineFault {
     /// A scratch file could not be written, or a program could not be started.
     #[error("the machine failed ({0}); {NEXT_STEP}")]
     System(#[from] Error),
@@ -240,6 +237,12 @@ pub(super) fn quotes_machine_fault(message: &str) -> bool {
             | ErrorKind::NotADirectory
             | ErrorKind::InvalidFilename
     )
+}
+
+impl NoMark {
+    pub(super) fn check_not_stopped(options: &Options) -> Result<(), Self> {
+        if options.is_stopped() { Err(Self::Stopped) } else { Ok(()) }
+    }
 }
 
 impl From<Error> for NoMark {

@@ -13,16 +13,16 @@ use super::builder::Programs;
 use super::hidden_positions::HiddenPositions;
 use super::mend::BROKEN;
 use super::outcome::{Failure, MachineFault, NoMark, quotes_machine_fault};
-use super::settings::Settings;
 use super::stopwatch::{CHECK_INTERVAL, Stopwatch};
 use super::suite::ENTRY_POINT;
 use super::users::User;
 use crate::course::SUITE;
 use crate::error::At;
+use crate::options::Options;
 
 const MEMORY: u64 = 512 << 20;
 
-/// The processor time for a whole test, and for one call of the student's code, unless the settings
+/// The processor time for a whole test, and for one call of the student's code, unless the options
 /// say otherwise. They leave room for code that is several hundred times slower than the solution.
 const TEST_SECONDS: u64 = 300;
 const CALL_SECONDS: u64 = 3;
@@ -103,19 +103,19 @@ enum Ending {
 }
 
 pub(super) struct TestRunner {
-    settings: Settings,
+    options: Options,
     pub positions: HiddenPositions,
     test_seconds: u64,
     call_seconds: Option<u64>,
 }
 
 impl TestRunner {
-    pub fn new(settings: &Settings, positions: HiddenPositions) -> Self {
+    pub fn new(options: &Options, positions: HiddenPositions) -> Self {
         Self {
-            settings: settings.clone(),
+            options: options.clone(),
             positions,
-            test_seconds: settings.test_seconds.unwrap_or(TEST_SECONDS),
-            call_seconds: settings.test_seconds.is_none().then_some(CALL_SECONDS),
+            test_seconds: options.test_seconds.unwrap_or(TEST_SECONDS),
+            call_seconds: options.test_seconds.is_none().then_some(CALL_SECONDS),
         }
     }
 
@@ -179,9 +179,9 @@ impl TestRunner {
         let limits = Limits {
             memory: Some(MEMORY),
             cpu_seconds: Some(self.test_seconds),
-            confinement: self.settings.confined.then_some(confinement),
+            confinement: self.options.confined.then_some(confinement),
         };
-        if self.settings.unprivileged {
+        if self.options.unprivileged {
             User::Test.apply_to(&mut command).at(suite)?;
         }
         Ok(Process::start(command, &limits).at(suite)?)
@@ -205,7 +205,7 @@ impl TestRunner {
         let mut next_check = Instant::now() + CHECK_INTERVAL;
         loop {
             if Instant::now() >= next_check {
-                self.settings.check_not_stopped()?;
+                NoMark::check_not_stopped(&self.options)?;
                 stopwatch.update(process);
                 let Stopwatch { in_all, since_progress, .. } = stopwatch;
                 if seen.has_started && since_progress >= call_limit {

@@ -25,7 +25,7 @@ const KEYWORDS: [&str; 17] = [
 
 /// What is compared of a submission. It can be stored, so that comparing again builds nothing.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Eq, Serialize)]
-pub struct Fingerprint {
+pub(crate) struct Fingerprint {
     pub(super) units: Vec<Unit>,
     /// The column that it chose in each hidden position.
     pub(super) choices: Option<String>,

@@ -18,7 +18,7 @@ const UNSUPPORTED_CODE_PERCENT: f64 = 95.0;
 
 /// What a submission matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Other {
+pub(crate) enum Other {
     /// The submission at this place in the class.
     Student(usize),
     /// The course's own solution.
@@ -27,7 +27,7 @@ pub enum Other {
 
 /// Two submissions that hold the same code. It displays as its evidence.
 #[derive(Clone, Debug)]
-pub struct Match {
+pub(crate) struct Match {
     /// A place in the class.
     pub first: usize,
     /// What it matches.
@@ -69,7 +69,7 @@ impl fmt::Display for Match {
 ///
 /// Where several submissions hold the same code, only enough pairs are listed to link them all.
 /// Each one that matches the solution is listed with it.
-pub fn find_matches(
+pub(crate) fn find_matches(
     class: &[&Fingerprint],
     handout: &Files,
     solution: Option<&Fingerprint>,

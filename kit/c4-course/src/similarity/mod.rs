@@ -7,7 +7,9 @@
 mod fingerprint;
 mod matches;
 mod runs;
+#[cfg(test)]
+mod tests;
 
-pub use fingerprint::Fingerprint;
-pub use matches::{Match, Other, find_matches};
-pub use runs::Passage;
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use matches::{Match, Other, find_matches};
+pub(crate) use runs::Passage;

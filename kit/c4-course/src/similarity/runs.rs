@@ -15,7 +15,7 @@ const SHORT_TASK: usize = 60;
 
 /// Some lines of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Passage {
+pub(crate) struct Passage {
     /// The file's path in the handout.
     pub file: PathBuf,
     /// Counted from 1.

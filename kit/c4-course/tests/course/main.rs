@@ -3,7 +3,5 @@
 mod exports;
 mod grading;
 mod handout;
-mod marking;
-mod similarity;
 mod student;
 mod suite;

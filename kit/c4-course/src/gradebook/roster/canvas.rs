@@ -10,6 +10,19 @@ use super::sheet::{self, Choice, Person, Sheet};
 use crate::intake::Layout;
 use crate::table::{Row, Table, title_key};
 
+/// The columns by which Canvas knows a student. It refuses a file that lacks the last.
+const IDENTITY: [&str; 9] = [
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sisuserid",
+    "sisloginid",
+    "integrationid",
+    "rootaccount",
+    "section",
+];
+
 pub(super) fn is_header(row: &Row, _: &[Row]) -> bool {
     let has = |titles: &[&str]| row.column(titles).is_some();
     let has_own_column = has(&["sisloginid", "currentscore"]) || row.filled().any(is_assignment);
@@ -33,6 +46,7 @@ pub(super) fn read(table: Table, choice: Choice<'_>) -> Result<Sheet, String> {
     let name_columns = sheet::columns(&table, &["student", "firstname", "lastname"]);
     let id_column = header.column(&["id"]).unwrap_or(1);
     let other_ids = sheet::columns(&table, &["sisuserid", "sisloginid"]);
+    let import_columns = [sheet::columns(&table, &IDENTITY), vec![mark_column]].concat();
 
     let (mut people, mut full_mark) = (Vec::new(), String::new());
     for (index, row) in table.rows.iter().enumerate() {
@@ -55,6 +69,7 @@ pub(super) fn read(table: Table, choice: Choice<'_>) -> Result<Sheet, String> {
         people,
         name_columns,
         mark_column,
+        import_columns,
         full_mark,
     })
 }

@@ -1,12 +1,15 @@
-//! The roster: who is in the class, and the same file again with their marks filled in.
+//! The roster: who is in the class, and the file that takes their marks back to the platform.
 
 mod canvas;
 mod moodle;
 mod others;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 pub(crate) use sheet::Person;
@@ -16,7 +19,6 @@ use super::disk;
 use crate::error::Error;
 use crate::intake::{CanvasUsers, Layout, Student};
 use crate::names::{self, NameIndex};
-use crate::remark::Remark;
 use crate::table::{self, BYTE_ORDER_MARK, Table};
 
 const SAVED: &str = "records/class/roster.json";
@@ -25,12 +27,16 @@ const SAVED: &str = "records/class/roster.json";
 const EXCUSED: [&str; 3] = ["ex", "excused", "exempt"];
 
 /// The roster as it was given. The output folder keeps it, so that later runs need no `--roster`.
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 struct Saved {
     file: String,
     /// The title of the column that gets the marks.
     column: Option<String>,
     text: String,
+    /// The date of the file, which tells a new export from the same one given again.
+    modified: Option<SystemTime>,
+    /// The last run whose work it can know about. `None` until the run that brought it has ended.
+    last_run: Option<u64>,
 }
 
 pub(crate) struct Roster {
@@ -42,8 +48,6 @@ pub(crate) struct Roster {
     /// Each group's members, by the letters and digits of its name and then by its exact name.
     by_group: HashMap<String, BTreeMap<String, Vec<usize>>>,
     index: NameIndex,
-    /// Whether an earlier run had the very same roster.
-    is_reused: bool,
 }
 
 /// Whose a submission is.
@@ -64,21 +68,32 @@ impl Roster {
     ) -> Result<Option<Self>, Error> {
         let kept = output.map(|output| disk::read_json::<Saved>(&output.join(SAVED)));
         let kept = kept.transpose()?.flatten();
-        let kept_text = kept.as_ref().map(|kept| kept.text.clone());
         let saved = match (file, kept) {
-            (Some(file), kept) => Saved {
-                file: file.display().to_string(),
-                column: kept.and_then(|kept| kept.column),
-                text: table::read_saved(file)?,
-            },
+            (Some(file), kept) => {
+                let (kept, text) = (kept.unwrap_or_default(), table::read_saved(file)?);
+                let modified = file.metadata().and_then(|file| file.modified()).ok();
+                let is_same_export = kept.text == text && kept.modified == modified;
+                let last_run = kept.last_run.filter(|_| is_same_export);
+                Saved { file: file.display().to_string(), text, modified, last_run, ..kept }
+            }
             (None, Some(kept)) => kept,
             (None, None) => return Ok(None),
         };
         let file = saved.file.clone();
-        let is_reused = kept_text.as_ref() == Some(&saved.text);
         Self::parse(saved, column)
-            .map(|roster| Some(Self { is_reused, ..roster }))
+            .map(Some)
             .map_err(|problem| Error::invalid(file.as_ref(), problem))
+    }
+
+    /// Notes that `run` has ended. A roster is taken to be as new as the work that it first came with.
+    pub fn end_run(&mut self, run: u64) {
+        self.saved.last_run.get_or_insert(run);
+    }
+
+    /// Whether it would say so, if work that was first seen in `run` were late.
+    pub fn knows_lateness(&self, run: u64) -> bool {
+        self.platform() == Some(Layout::Moodle)
+            && self.saved.last_run.is_none_or(|last| run <= last)
     }
 
     pub fn save(&self, output: &Path) -> Result<(), Error> {
@@ -130,7 +145,7 @@ impl Roster {
                 alike.entry(group.clone()).or_default().push(at);
             }
         }
-        Ok(Self { saved, sheet, full_mark, by_id, by_group, index, is_reused: false })
+        Ok(Self { saved, sheet, full_mark, by_id, by_group, index })
     }
 
     pub fn people(&self) -> &[Person] {
@@ -141,16 +156,6 @@ impl Roster {
         self.sheet.platform
     }
 
-    pub fn is_reused(&self) -> bool {
-        self.is_reused
-    }
-
-    /// Whether it should say who is late, but does so in no way that can be read.
-    pub fn has_unreadable_lateness(&self) -> bool {
-        self.platform() == Some(Layout::Moodle)
-            && !moodle::has_readable_lateness(&self.sheet.table.header)
-    }
-
     /// Each person's name by their Canvas id. A roster from anywhere else has none.
     pub fn canvas_users(&self) -> CanvasUsers {
         let people = self.people().iter().filter(|_| self.platform() == Some(Layout::Canvas));
@@ -158,7 +163,7 @@ impl Roster {
     }
 
     /// The title of the column that gets the marks.
-    pub fn column(&self) -> &str {
+    fn column(&self) -> &str {
         self.sheet.table.header.cell(self.sheet.mark_column)
     }
 
@@ -169,6 +174,11 @@ impl Roster {
 
     pub fn is_excused(&self, person: usize) -> bool {
         EXCUSED.contains(&self.present_cell(person).to_lowercase().as_str())
+    }
+
+    /// The mark that the platform has for `person`. A plain list has no platform behind it.
+    pub fn platform_mark(&self, person: usize) -> Option<f64> {
+        self.platform().and(sheet::number(self.present_cell(person)))
     }
 
     /// What it was taken for, and where marks out of `max_score` will go.
@@ -246,41 +256,35 @@ impl Roster {
         names::has_words_of(name, &person.name) || names::are_alike(name, identifier)
     }
 
-    /// What the roster would get for `score` out of `max_score`, and a remark if it has another mark.
-    pub fn mark_cell(&self, person: usize, score: f64, max_score: f64) -> (String, Option<Remark>) {
+    /// `score` out of `max_score`, in the platform's points.
+    pub fn scaled(&self, score: f64, max_score: f64) -> f64 {
         let share = self.full_mark.filter(|_| max_score > 0.0).map_or(1.0, |full| full / max_score);
-        let points = (score * share * 100.0).round() / 100.0;
-        let has_decimal_comma = self.sheet.full_mark.rfind(',') > self.sheet.full_mark.rfind('.');
-        let cell = points.to_string().replace('.', if has_decimal_comma { "," } else { "." });
-
-        let present = self.present_cell(person).to_owned();
-        match sheet::number(&present) {
-            _ if self.is_excused(person) => {
-                (present.clone(), Some(Remark::KeepsRosterMark { mark: present }))
-            }
-            Some(earlier) if earlier == points => (present, None),
-            Some(_) => (cell.clone(), Some(Remark::ChangesRosterMark { from: present, to: cell })),
-            None => (cell, None),
-        }
+        (score * share * 100.0).round() / 100.0
     }
 
-    /// The roster's file with `marks` filled in, by person. Every other cell stays as it is.
-    pub fn with_marks(&self, marks: &BTreeMap<usize, String>) -> Vec<u8> {
-        let Sheet { table, name_columns, mark_column, .. } = &self.sheet;
-        let mut rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.cells.clone()).collect();
-        for row in &mut rows {
-            row.resize(table.header.cells.len(), String::new());
-        }
+    /// `import.csv`, with `marks` by person. A platform gets only the rows that have one, since an
+    /// empty or old cell would undo a mark that it has by now.
+    pub fn import_file(&self, marks: &BTreeMap<usize, f64>) -> Vec<u8> {
+        let Sheet { table, name_columns, mark_column, import_columns, full_mark, .. } = &self.sheet;
+        let decimal_sign = if full_mark.rfind(',') > full_mark.rfind('.') { "," } else { "." };
+        let titles = import_columns.iter().map(|&column| table.header.cells[column].clone());
+        let mut rows = vec![titles.collect()];
         for (at, person) in self.people().iter().enumerate() {
-            let row = &mut rows[person.row];
-            for &column in name_columns {
-                row[column] = c4_text::spreadsheet_cell(&row[column]);
-            }
-            if let Some(mark) = marks.get(&at) {
-                row[*mark_column].clone_from(mark);
+            let cell = |&column: &usize| {
+                let saved = table.rows[person.row].cells.get(column).cloned().unwrap_or_default();
+                match marks.get(&at) {
+                    Some(mark) if column == *mark_column => {
+                        mark.to_string().replace('.', decimal_sign)
+                    }
+                    _ if name_columns.contains(&column) => c4_text::spreadsheet_cell(&saved),
+                    _ => saved,
+                }
+            };
+            if marks.contains_key(&at) || self.platform().is_none() {
+                rows.push(import_columns.iter().map(cell).collect());
             }
         }
         let start = if self.saved.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        table::write(start, [table.header.cells.clone()].into_iter().chain(rows))
+        table::write(start, rows)
     }
 }

@@ -22,11 +22,6 @@ fn is_english(header: &Row) -> bool {
     header.column(&["identifier"]).is_some() && header.column(&["grade"]).is_some()
 }
 
-/// Whether a worksheet with this `header` says who is late in words that [`lateness`] knows.
-pub(super) fn has_readable_lateness(header: &Row) -> bool {
-    is_english(header) && header.column(&["status"]).is_some()
-}
-
 /// Whether Moodle could have made the name of `folder` from that of `group`. It leaves out some
 /// punctuation, and may put `_` for a space, but adds nothing else.
 pub(super) fn may_be_folder_of(folder: &str, group: &str) -> bool {
@@ -35,6 +30,8 @@ pub(super) fn may_be_folder_of(folder: &str, group: &str) -> bool {
 }
 
 pub(super) fn is_header(row: &Row, below: &[Row]) -> bool {
+    // Worksheets that were pasted together repeat their header.
+    let below = below.split(|other| other.cells == row.cells).next().unwrap_or_default();
     let word = |row: &Row| split_identifier(row.cell(0)).map(|(word, _)| word.to_owned());
     let first_word = below.first().and_then(word);
     let is_translated = || {
@@ -74,7 +71,7 @@ pub(super) fn read(table: Table) -> Result<Sheet, String> {
     let mark_column = mark_column.ok_or("it has no column for the grade; download it again")?;
     let identifier = header.column(&["identifier"]).unwrap_or(0);
     let name_column = name_column(&table, mark_column);
-    let status = header.column(&["status"]);
+    let english_status = header.column(&["status"]).filter(|_| is_english(header));
 
     let mut people = Vec::new();
     for (index, row) in table.rows.iter().enumerate() {
@@ -102,13 +99,18 @@ pub(super) fn read(table: Table) -> Result<Sheet, String> {
                 row,
                 &[header.column(&["group"]).unwrap_or(mark_column.saturating_sub(1))],
             ),
-            late: status.and_then(|status| lateness(row.cell(status))),
+            late: match english_status {
+                Some(status) => lateness(row.cell(status)),
+                None => details.iter().find_map(|cell| translated_lateness(cell)),
+            },
         });
     }
     let mut maxima = table.rows.iter().flat_map(|row| sheet::cells(row, maximum.as_slice()));
     let full_mark = maxima.next();
     Ok(Sheet {
         platform: Some(Layout::Moodle),
+        // A worksheet is for one assignment, and Moodle skips any row that has changed since.
+        import_columns: (0..header.cells.len()).collect(),
         table,
         people,
         name_columns: Vec::from_iter(name_column),
@@ -132,4 +134,11 @@ fn name_column(table: &Table, mark_column: usize) -> Option<usize> {
 fn lateness(status: &str) -> Option<String> {
     let mut parts = status.split(['-', '–']).map(str::trim);
     parts.find(|part| part.to_lowercase().ends_with(" late")).map(str::to_owned)
+}
+
+/// In any language, the later parts of a status have a number only if the work is late or overdue,
+/// or has an extension. Each of those is for the instructor to settle.
+fn translated_lateness(status: &str) -> Option<String> {
+    let mut later_parts = status.split(" - ").skip(1);
+    later_parts.find(|part| part.contains(char::is_numeric)).map(str::to_owned)
 }

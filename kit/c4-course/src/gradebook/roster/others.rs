@@ -23,6 +23,7 @@ const IDS: [&str; 9] = [
     "email",
     "emailaddress",
 ];
+const BRIGHTSPACE_KEYS: [&str; 2] = ["orgdefinedid", "username"];
 const MARKS: [&str; 4] = ["score", "mark", "grade", "points"];
 
 fn is_blackboard_assignment(title: &str) -> bool {
@@ -68,7 +69,16 @@ pub(super) fn read(mut table: Table, choice: Choice<'_>) -> Result<Sheet, String
     if mark_column == table.header.cells.len() {
         table.header.cells.push(MARKS[0].to_owned());
     }
-    Ok(Sheet { platform, table, people, name_columns, mark_column, full_mark })
+    let end_of_line = sheet::columns(&table, &["endoflineindicator"]);
+    let mut import_columns = match platform {
+        None => (0..table.header.cells.len()).collect(),
+        Some(Layout::Brightspace) => {
+            [sheet::columns(&table, &BRIGHTSPACE_KEYS), vec![mark_column], end_of_line].concat()
+        }
+        Some(_) => [name_columns.clone(), id_columns, vec![mark_column]].concat(),
+    };
+    import_columns.sort_unstable();
+    Ok(Sheet { platform, table, people, name_columns, mark_column, import_columns, full_mark })
 }
 
 /// A list with no header. Cells with a digit or an `@` are ids, and the others make up the name.
@@ -91,6 +101,7 @@ pub(super) fn read_bare_list(text: &str) -> Sheet {
         people,
         name_columns: (0..width).collect(),
         mark_column: width,
+        import_columns: (0..=width).collect(),
         full_mark: String::new(),
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct Sheet {
     /// The columns that hold what students typed as their names.
     pub name_columns: Vec<usize>,
     pub mark_column: usize,
+    /// The columns that go back to the platform. Any other would undo what was entered there since.
+    pub import_columns: Vec<usize>,
     /// What the platform's marks are out of, as it is written. Empty if it does not say.
     pub full_mark: String,
 }
@@ -47,7 +49,7 @@ pub(super) fn columns(table: &Table, titles: &[&str]) -> Vec<usize> {
 
 /// Which column to fill in.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Choice<'a> {
+pub(super) struct Choice<'a> {
     /// Some or all of its title, from `--column`.
     pub wanted: Option<&'a str>,
     /// The title that was filled in last time.

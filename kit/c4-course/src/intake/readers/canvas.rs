@@ -21,6 +21,22 @@ use crate::remark::Remark;
 
 const ENTRIES: [&str; 2] = ["link.html", "text.html"];
 
+/// What is known about a list of names, besides the names themselves.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::intake) enum Origin {
+    Unknown,
+    /// They are in a folder or zip that has the name of Canvas's download.
+    Submissions,
+    /// The instructor has said which platform's they are.
+    Told,
+}
+
+impl Origin {
+    pub fn of_children(parent: &Node) -> Self {
+        if parent.name.starts_with("submissions") { Self::Submissions } else { Self::Unknown }
+    }
+}
+
 /// The parts of a file's name.
 struct Upload {
     name: String,
@@ -36,8 +52,7 @@ struct Upload {
     unclear_name: Option<String>,
 }
 
-/// `is_told` is whether the instructor has said that this is Canvas's.
-pub(super) fn read(nodes: &mut Vec<Node>, is_told: bool, users: &CanvasUsers) -> Vec<Submission> {
+pub(super) fn read(nodes: &mut Vec<Node>, origin: Origin, users: &CanvasUsers) -> Vec<Submission> {
     let mut by_student = BTreeMap::<_, Vec<Upload>>::new();
     let mut rest = Vec::new();
     for node in nodes.drain(..) {
@@ -53,7 +68,14 @@ pub(super) fn read(nodes: &mut Vec<Node>, is_told: bool, users: &CanvasUsers) ->
     }
     // People put numbers in names too, as in `cs101_2026_1_ada.zip`. So a student whose names are
     // doubtful is believed only in a download where most are not, and never with several zips.
-    let is_sure = |uploads: &[Upload]| uploads.iter().any(Upload::is_sure);
+    // One name alone, such as `cs_101_7001_ada.zip`, is doubtful unless the roster has that person.
+    let is_alone = by_student.len() == 1 && origin == Origin::Unknown;
+    let is_borne_out = |upload: &Upload| !is_alone || upload.has_name_in(users);
+    let is_sure = |uploads: &[Upload]| {
+        uploads
+            .iter()
+            .any(|upload| upload.is_certain() || upload.is_likely() && is_borne_out(upload))
+    };
     let has_several_zips =
         |uploads: &[Upload]| uploads.iter().filter(|upload| upload.node.is_zip()).count() > 1;
     let count =
@@ -66,7 +88,7 @@ pub(super) fn read(nodes: &mut Vec<Node>, is_told: bool, users: &CanvasUsers) ->
     let mut found = Vec::new();
     for uploads in by_student.into_values() {
         let is_believed = is_sure(&uploads) || are_most_sure && !has_several_zips(&uploads);
-        if is_told || is_canvas && is_believed {
+        if origin == Origin::Told || is_canvas && is_believed {
             found.push(submission(uploads));
         } else {
             rest.extend(uploads.into_iter().map(|upload| upload.node));
@@ -139,11 +161,10 @@ impl Upload {
         let unclear_name = words[..=*places.last()?].join("_");
 
         // Each test narrows the choice, unless no split passes it.
-        let has_users_name = |split: &Self| {
-            users.get(&split.user).is_some_and(|name| names::are_alike(&split.name, name))
-        };
         let tests: [&dyn Fn(&Self) -> bool; 3] =
-            [&|split| split.is_late, &|split| users.contains_key(&split.user), &has_users_name];
+            [&|split| split.is_late, &|split| users.contains_key(&split.user), &|split| {
+                split.has_name_in(users)
+            }];
         for test in tests {
             if splits.iter().any(test) {
                 splits.retain(test);
@@ -175,9 +196,18 @@ impl Upload {
         }
     }
 
-    /// Whether the name is unlikely to be anything but Canvas's.
-    fn is_sure(&self) -> bool {
-        let Some(id) = self.id else { return true };
+    fn has_name_in(&self, users: &CanvasUsers) -> bool {
+        users.get(&self.user).is_some_and(|name| names::are_alike(&self.name, name))
+    }
+
+    /// Whether nobody but Canvas would give a file this name.
+    fn is_certain(&self) -> bool {
+        self.id.is_none() || self.is_late || self.node.has_ending(&["rs"])
+    }
+
+    /// Whether the name has no sign that a person made it up.
+    fn is_likely(&self) -> bool {
+        let id = self.id.unwrap_or(u64::MAX);
         let user: u64 = self.user.parse().unwrap_or(u64::MAX);
         let is_year = |number: u64| (2000..2100).contains(&number);
         let is_whole_date =
@@ -189,7 +219,7 @@ impl Upload {
         let is_foreign = |character: char| character.is_uppercase() || " -.,()".contains(character);
         let is_plain = !self.name.contains(is_foreign) || self.name == self.user;
         let may_be_class = self.node.is_folder() || self.file.contains("submissions");
-        self.is_late || self.node.has_ending(&["rs"]) || is_plain && !is_date && !may_be_class
+        is_plain && !is_date && !may_be_class
     }
 
     fn may_be_work(&self) -> bool {

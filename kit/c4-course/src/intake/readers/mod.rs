@@ -11,6 +11,8 @@ mod brightspace;
 mod canvas;
 mod moodle;
 
+pub(super) use canvas::Origin;
+
 use super::node::Node;
 use super::student::{CanvasUsers, Layout};
 use super::submission::Submission;
@@ -20,7 +22,7 @@ use super::submission::Submission;
 pub(super) fn read_platforms(
     nodes: &mut Vec<Node>,
     only: Option<Layout>,
-    is_told: bool,
+    origin: Origin,
     canvas_users: &CanvasUsers,
 ) -> Vec<Submission> {
     let is_wanted = |layout| only.is_none_or(|only| only == layout);
@@ -35,7 +37,7 @@ pub(super) fn read_platforms(
         found.extend(brightspace::read(nodes));
     }
     if is_wanted(Layout::Canvas) {
-        found.extend(canvas::read(nodes, is_told, canvas_users));
+        found.extend(canvas::read(nodes, origin, canvas_users));
     }
     found
 }

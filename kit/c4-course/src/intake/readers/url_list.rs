@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use crate::course::{fields, is_gap};
 use crate::intake::repository::Repository;
 use crate::intake::student::{Layout, Student};
 use crate::intake::submission::Submission;
@@ -86,7 +87,7 @@ fn lines_of_table(table: &Table) -> Result<Vec<Line>, String> {
     let cell = |row: &Row, titles: &[&str]| {
         header.column(titles).map_or("", |column| row.cell(column)).to_owned()
     };
-    let mut lines = Vec::new();
+    let (variety, mut lines) = (variety(&table.rows), Vec::new());
     for row in &table.rows {
         let url = cell(row, &URL_TITLES);
         let two_names =
@@ -96,7 +97,7 @@ fn lines_of_table(table: &Table) -> Result<Vec<Line>, String> {
         let name = match names.find(|name| !name.is_empty()) {
             Some(name) => name,
             None if header.column(&NAME_TITLES).is_some() => String::new(),
-            None => likeliest_name(row),
+            None => likeliest_name(row, &variety),
         };
         if !url.is_empty() && !is_url(&url) {
             return Err(format!("line {} has `{url}` where a git URL belongs", row.line));
@@ -107,7 +108,7 @@ fn lines_of_table(table: &Table) -> Result<Vec<Line>, String> {
 }
 
 fn lines_of_list(rows: &[Row]) -> Result<Vec<Line>, String> {
-    let mut lines = Vec::new();
+    let (variety, mut lines) = (variety(rows), Vec::new());
     for row in rows.iter().filter(|row| !row.cell(0).starts_with('#')) {
         let urls: Vec<&str> = words(row).filter(|word| is_url(word)).collect();
         let url = match urls[..] {
@@ -122,12 +123,11 @@ fn lines_of_list(rows: &[Row]) -> Result<Vec<Line>, String> {
             }
         };
         let name = if row.filled().any(|cell| cell == url) {
-            likeliest_name(row)
+            likeliest_name(row, &variety)
         } else {
             // Only spaces set the name apart, so a comma is part of it.
             let line = row.cells.join(",");
             let (before, after) = line.split_once(url).unwrap_or_default();
-            let is_gap = |character: char| character.is_whitespace() || ",;|\"".contains(character);
             let sides = [before, after].map(|side| side.trim_matches(is_gap));
             sides.into_iter().find(|side| !side.is_empty()).unwrap_or_default().to_owned()
         };
@@ -136,18 +136,32 @@ fn lines_of_list(rows: &[Row]) -> Result<Vec<Line>, String> {
     Ok(lines)
 }
 
-/// The first cell that reads as a name, or else the first that is no URL.
-fn likeliest_name(row: &Row) -> String {
-    let cells = || row.filled().filter(|cell| !is_url(cell));
-    let is_name = |cell: &&str| {
+/// For each column, how many different cells it has in the rows with a URL. Sections repeat, and
+/// names do not.
+fn variety(rows: &[Row]) -> Vec<usize> {
+    let mut columns = Vec::<HashSet<&str>>::new();
+    for row in rows.iter().filter(|row| words(row).any(is_url)) {
+        columns.resize_with(columns.len().max(row.cells.len()), HashSet::new);
+        for (cells, cell) in columns.iter_mut().zip(&row.cells) {
+            cells.insert(cell.trim());
+        }
+    }
+    columns.iter().map(HashSet::len).collect()
+}
+
+/// A cell that reads as a name, or else any that is no URL: the first in a column of most `variety`.
+fn likeliest_name(row: &Row, variety: &[usize]) -> String {
+    let is_name = |cell: &str| {
         !cell.contains(|character: char| character.is_ascii_digit() || character == '@')
     };
-    cells().find(is_name).or_else(|| cells().next()).unwrap_or_default().to_owned()
+    let cells = variety.iter().enumerate().map(|(column, count)| (row.cell(column), count));
+    let cells = cells.filter(|(cell, _)| !cell.is_empty() && !is_url(cell));
+    let best = cells.rev().max_by_key(|&(cell, count)| (is_name(cell), count));
+    best.map_or("", |(cell, _)| cell).to_owned()
 }
 
 fn words(row: &Row) -> impl Iterator<Item = &str> {
-    let is_gap = |character: char| character.is_whitespace() || ",;|\"".contains(character);
-    row.filled().flat_map(move |cell| cell.split(is_gap)).filter(|word| !word.is_empty())
+    row.filled().flat_map(fields)
 }
 
 fn other_words(row: &Row) -> String {
@@ -193,5 +207,19 @@ mod tests {
             assert_eq!(names(saved), ["Ada Byron"], "{saved:?}");
         }
         assert_eq!(names("Byron, Ada file:///a\n"), ["Byron, Ada"]);
+        assert_eq!(names("Monday,Ada,file:///a\nMonday,Bo,file:///b\n"), ["Ada", "Bo"]);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn fuzzed_lists_are_refused_or_give_urls_that_they_hold(
+            text in "(name|url|Ada|é|file:///[ab]|git@|\\.git|/tree/|[,;|\t \"#\r]|\n|\n){0,30}",
+        ) {
+            for submission in read(&text).unwrap_or_default() {
+                let url = submission.repository.map(|repository| repository.url).unwrap_or_default();
+                assert!(text.replace('"', "").contains(&url.replace('"', "")), "{url}");
+                assert!(!submission.name.is_empty() && !submission.name.contains(['/', '\n']));
+            }
+        }
     }
 }

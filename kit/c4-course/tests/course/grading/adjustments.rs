@@ -9,8 +9,8 @@ const ROSTER: &str = "Student,ID,Section,C4 (7)\nPoints Possible,,,120\n\
 fn graded_class() -> Class {
     let mut class = Class::with(&[full("dl/team_LATE_11_901_"), half("dl/raycy_13_902_")]);
     class.grade(&["dl"]);
-    class.set_roster(ROSTER);
     class.extend_rubric(POLICY);
+    class.set_roster(ROSTER);
     class.refresh();
     class
 }
@@ -25,8 +25,10 @@ fn a_mark_goes_back_only_once_it_is_whole() {
             && !grades[0].remarks().contains("OUTDATED")
     );
     assert!(grades[0].remarks().contains("Handed in as team"));
-    assert!(class.output("index.html").contains("Waiting for adjustments.csv (2)"));
-    assert!(class.output("import.csv") == ROSTER && !class.path("out/feedback.zip").exists());
+    assert!(class.output("index.html").contains("Not final (2)"));
+    assert!(
+        class.output("import.csv").lines().count() == 1 && !class.path("out/feedback.zip").exists()
+    );
 
     let adjustments = "Student;Late days;Report;Partners;Score;Reason\n\
                        Ada King;2;15,5;Bo Li;;\nraycy;4;20;;;\n14;;;;60;oral exam after an illness\n";

@@ -116,6 +116,18 @@ fn numbers_in_a_name_do_not_make_it_canvas_s() {
 }
 
 #[test]
+fn one_zip_alone_is_canvas_s_only_in_its_download_or_by_its_roster() {
+    let lone = file("cs_101_7001_ada.zip", zip(&project("")));
+    let mut class = Class::with(&[file("submissions.zip", zip(&lone)), lone]);
+    assert_eq!(class.found(&["cs_101_7001_ada.zip"]), ["single cs_101_7001_ada: 2"]);
+    assert_eq!(class.found(&["submissions.zip"]), ["canvas cs #101: 2"]);
+    for (name, expected) in [("Bo", "single cs_101_7001_ada: 2"), ("C S", "canvas C S #101: 2")] {
+        class.set_roster(format!("Student,ID,C4 (7)\n{name},101,\n"));
+        assert_eq!(class.found(&["cs_101_7001_ada.zip"]), [expected]);
+    }
+}
+
+#[test]
 fn the_instructor_can_say_what_the_layout_is() {
     let mut class =
         Class::with(&[file("hw/ada_2026_7_hw.zip", zip(&full(""))), file("hw/notes.txt", "")]);
@@ -211,8 +223,8 @@ fn brightspace_s_later_files_replace_earlier_ones() {
 }
 
 #[test]
-fn a_repository_that_cannot_be_cloned_is_only_that_student_s_trouble() {
-    let class = Class::with(&[project("ada/")]);
+fn a_repository_is_graded_by_its_last_commit_and_needs_a_due_date() {
+    let mut class = Class::with(&[project("ada/")]);
     for words in ["init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm work"]
     {
         let git =
@@ -225,6 +237,10 @@ fn a_repository_that_cannot_be_cloned_is_only_that_student_s_trouble() {
     );
     class.write(&[file("list.csv", list)]);
     let grades = class.grade(&["list.csv"]);
-    assert_eq!(marks(&grades), ["Ada 100", "Bo -", "Cy -"]);
+    assert_eq!(marks(&grades), ["Ada 100?", "Bo -", "Cy -"]);
     assert!(remarks(&grades, "Bo").contains("could not be cloned"));
+    for (due, expected) in [("2000-01-01", "Ada 100?"), ("2999-01-01", "Ada 100")] {
+        class.extend_rubric(&format!("\n[late]\npercent_per_day = 10\ndue = {due}\n"));
+        assert_eq!(marks(&class.refresh())[0], expected);
+    }
 }

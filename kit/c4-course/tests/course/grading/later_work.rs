@@ -1,8 +1,11 @@
 //! Resubmissions, mended uploads, and a second upload of the marks.
 
+use std::fs::{self, File};
+use std::time::SystemTime;
+
 use super::class::*;
 
-const ROSTER: &str = "Student,ID,Quiz (6),C4 (7)\nAda,11,9,\nBo,12,,5\n";
+const ROSTER: &str = "Student,ID,Quiz (6),C4 (7)\nAda,11,9,\nBo,12,,\n";
 
 fn class_with_late_rule(trees: &[Tree]) -> Class {
     let mut class = Class::with(trees);
@@ -19,23 +22,79 @@ fn a_second_import_undoes_no_mark_of_the_first() {
         full("second/ada_LATE_11_903_"),
         full("second/bo_LATE_12_904_"),
     ]);
-    let says_to_export =
-        |class: &Class| class.run(&[]).unwrap().notices.concat().contains("afresh");
-    assert!(!says_to_export(&class));
     class.grade(&["first"]);
-    class.options.roster = None;
-    let grades = class.grade(&["second"]);
-    assert_eq!(marks(&grades), ["Ada 100?", "Bo 100?"]);
-    assert!(class.output("import.csv").ends_with("Ada,11,9,20\nBo,12,,20\n"));
-    assert!(grades[0].remarks().contains("import.csv keeps the 20") && says_to_export(&class));
+    assert_eq!(class.output("import.csv"), "Student,ID,C4 (7)\nAda,11,20\nBo,12,20\n");
+    assert_eq!(marks(&class.grade(&["second"])), ["Ada 100?", "Bo 100?"]);
+    assert_eq!(class.output("import.csv"), "Student,ID,C4 (7)\n");
 
-    // A mark that was entered on the platform since is newer than ours.
-    class.set_roster(ROSTER.replace(",,5", ",8,33"));
-    assert!(!says_to_export(&class));
-    assert!(class.output("import.csv").ends_with("Ada,11,9,20\nBo,12,8,33\n"));
-    class.set_adjustments("student,late_days\nAda,1\n");
-    class.refresh();
-    assert!(class.output("import.csv").contains("Ada,11,9,90\n"));
+    // Ada's mark on the platform is ours, and Bo's was entered by somebody there.
+    class.set_roster("Student,ID,C4 (7)\nAda,11,20.00\nBo,12,0\n");
+    class.set_adjustments("student,late_days\nAda,1\nBo,1\n");
+    assert_eq!(marks(&class.refresh()), ["Ada 90", "Bo 90?"]);
+    assert_eq!(class.output("import.csv"), "Student,ID,C4 (7)\nAda,11,90\n");
+}
+
+#[test]
+fn work_with_no_sign_of_its_time_waits_for_the_instructor() {
+    let class = class_with_late_rule(&[full("dl/Ada/"), half("dl/Bo/")]);
+    assert_eq!(marks(&class.grade(&["dl"])), ["Ada 100?", "Bo 20?"]);
+    class.set_adjustments("student,late_days\n*,0\nAda,1\n");
+    assert_eq!(marks(&class.refresh()), ["Ada 90", "Bo 20"]);
+    class.set_adjustments("student,late_days\n*,1\n");
+    assert!(class.refusal(&[]).contains("only a late_days of 0"));
+}
+
+#[test]
+fn a_time_in_the_download_is_compared_with_the_due_date() {
+    let mut class = class_with_late_rule(&[
+        half("dl/18-33 - Ada - Mar 1, 2027 1159 PM/"),
+        half("dl/19-33 - Bo - Mar 2, 2027 1200 AM/"),
+    ]);
+    assert!(class.grade(&["dl"]).iter().all(|grade| grade.remarks().contains("`due`")));
+    for due in ["2027-03-01", "2027-03-01 23:59:00", "\"2027-03-01 23:59\""] {
+        class.extend_rubric(&format!("\n[late]\npercent_per_day = 10\ndue = {due}\n"));
+        assert_eq!(marks(&class.refresh()), ["Ada 20", "Bo 20?"], "{due}");
+    }
+}
+
+#[test]
+fn a_worksheet_says_who_is_late_in_any_language_but_not_of_later_work() {
+    let mut class = class_with_late_rule(&[
+        half("first/Ada_41_assignsubmission_file/"),
+        half("first/Bo_42_assignsubmission_file/"),
+        full("second/Ada_41_assignsubmission_file/"),
+    ]);
+    let worksheet = "ID;Name;Status;Bewertung;Bestwertung;Änderbar;Geändert\n\
+                     Teilnehmer/in41;Ada;Abgegeben - Bewertet;;100,00;Ja;-\n\
+                     Teilnehmer/in42;Bo;Abgegeben - 2 Tage zu spät;;100,00;Ja;-\n";
+    class.set_roster(worksheet);
+    assert_eq!(marks(&class.grade(&["first"])), ["Ada 20", "Bo 20?"]);
+    assert_eq!(marks(&class.grade(&["second"])), ["Ada 100?", "Bo 20?"]);
+    class.set_roster(worksheet.replace(" - Bewertet", ""));
+    assert_eq!(marks(&class.refresh()), ["Ada 100", "Bo 20?"]);
+}
+
+#[test]
+fn work_that_only_looks_older_is_a_question() {
+    for folder in ["ada", "ada_41_assignsubmission_file"] {
+        let class =
+            Class::with(&[half(&format!("old/{folder}/")), full(&format!("new/{folder}/"))]);
+        let [old, new] = ["old", "new"].map(|download| format!("{download}/{folder}"));
+        let date_old_work = |date| {
+            File::open(class.path(&old).join("best_move.rs")).unwrap().set_modified(date).unwrap();
+        };
+        date_old_work(SystemTime::UNIX_EPOCH);
+        class.grade(&[&new]);
+        assert_eq!(marks(&class.grade(&[&old])), ["ada 100?"]);
+        assert_eq!(marks(&class.grade(&[&new])), ["ada 100"]);
+
+        // Work that has been replaced once is known again, even in a copy that has a new date.
+        fs::remove_dir_all(class.path("out")).unwrap();
+        class.grade(&[&old]);
+        assert_eq!(marks(&class.grade(&[&new])), ["ada 100"]);
+        date_old_work(SystemTime::now());
+        assert_eq!(marks(&class.grade(&[&old])), ["ada 100?"]);
+    }
 }
 
 #[test]
@@ -77,8 +136,8 @@ fn an_older_download_replaces_no_newer_mark() {
         assert!(grades[0].remarks().contains("older submission"));
         assert_eq!(class.grade(&["new"])[0].remarks(), "");
     }
-    let class = Class::with(&[half("old/ada_11_901_"), file("new/ada_11_902_hw.zip", "PK")]);
-    class.grade(&["new"]);
+    let class = Class::with(&[half("old/ada_11_901_"), file("submissions/ada_11_902_hw.zip", "PK")]);
+    class.grade(&["submissions"]);
     let grades = class.grade(&["old"]);
     assert_eq!(marks(&grades), ["ada 20"]);
     assert!(grades[0].remarks().contains("The latest was not graded"));

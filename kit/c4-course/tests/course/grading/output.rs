@@ -24,16 +24,18 @@ fn a_later_submission_adds_a_row_or_replaces_a_mark_but_a_torn_one_costs_none() 
 }
 
 #[test]
-fn other_settings_make_earlier_marks_outdated_but_lose_none() {
+fn other_points_hold_earlier_marks_back_but_lose_none() {
     let mut class = graded_class();
-    class.write(&[file("cy/notes.txt", "")]);
-    class.options.test_seconds = Some(30);
-    let grades = class.run(&["cy"]).unwrap().class;
-    assert_eq!(marks(&grades), ["bo 20", "cy -", "=Zoë _b_ 100"]);
-    assert!(
-        grades[0].remarks().contains("OUTDATED")
-            && !class.refresh()[0].remarks().contains("OUTDATED")
-    );
+    class.extend_rubric("");
+    let rubric = class.path("course/tests/rubric.toml");
+    let text = fs::read_to_string(&rubric).unwrap();
+    fs::write(&rubric, text.replace("counts_five_in_a_row = 1", "counts_five_in_a_row = 9"))
+        .unwrap();
+    let grades = class.refresh();
+    assert_eq!(marks(&grades), ["bo 20?", "=Zoë _b_ 100?"]);
+    assert!(grades[0].remarks().contains("OUTDATED"));
+    fs::write(&rubric, text).unwrap();
+    assert_eq!(marks(&class.refresh()), ["bo 20", "=Zoë _b_ 100"]);
 }
 
 #[test]

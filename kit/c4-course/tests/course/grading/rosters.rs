@@ -8,7 +8,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Connect Four (71),Current 
     Points Possible,,,,,10.00,50.00,(read only)
 \"King, Ada\",11,S1,ada,A,9.00,,90
 \"Li, Bo\",12,S2,bo,A,8.00,45.00,80
-\"Ray, Cy\",13,S3,cy,A,,31.50,
+\"Ray, Cy\",13,S3,cy,A,,,
 \"Wu, Di\",14,S4,di,A,,EX,
 \"=Orr, Ed\",15,S5,ed,A,,12.00,
 ";
@@ -24,7 +24,7 @@ fn canvas_class() -> Class {
 }
 
 #[test]
-fn canvas_gets_its_own_file_back_and_no_mark_is_blanked() {
+fn canvas_gets_only_our_marks_in_only_our_column() {
     let mut class = canvas_class();
     class.grade(&["dl"]);
     assert_eq!(class.listing("bots"), ["kingada (11)", "kingada (99)", "wudi"]);
@@ -33,29 +33,35 @@ fn canvas_gets_its_own_file_back_and_no_mark_is_blanked() {
     let grades = class.refresh();
     assert_eq!(
         marks(&grades),
-        ["King, Ada 100", "kingada 100", "Li, Bo 20", "=Orr, Ed -", "Ray, Cy -", "Wu, Di 100"]
+        ["King, Ada 100", "kingada 100", "Li, Bo 20?", "=Orr, Ed -", "Ray, Cy -", "Wu, Di 100"]
     );
-    let expected =
-        CANVAS.replace("9.00,,", "9.00,50,").replace("45.00", "10").replace("=Orr", "'=Orr");
-    assert_eq!(class.output("import.csv"), expected);
-    assert!(remarks(&grades, "Li, Bo").contains("from 45.00 to 10"));
+    let import = "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section,Connect Four (71)\n\
+                  \"King, Ada\",11,S1,ada,A,50\n";
+    assert_eq!(class.output("import.csv"), import);
+    assert!(
+        remarks(&grades, "Li, Bo").contains("the platform has 45.00, where c4 would upload 10")
+    );
     assert!(class.output("summary.txt").ends_with(
         "Handed in nothing:\n  =Orr, Ed\n\nMatching nobody on the roster:\n  kingada\n"
     ));
     assert!(class.output("gradebook.csv").contains(",12,late,"));
 
+    class.set_adjustments("student,score,reason\nBo Li,20,the 45 was a slip\n15,8,oral exam\n");
+    class.refresh();
+    let more = "\"Li, Bo\",12,S2,bo,A,10\n\"'=Orr, Ed\",15,S5,ed,A,4\n";
+    assert_eq!(class.output("import.csv"), format!("{import}{more}"));
     let feedback = class.feedback_zip();
     assert!(feedback["libo_12_902_feedback.txt"].contains("Li, Bo: 20 / 100"));
     assert!(!feedback["libo_12_902_feedback.txt"].contains("45"));
     assert_eq!(class.listing("bots"), ["King, Ada", "Wu, Di", "kingada"]);
     assert_eq!(class.listing("sources"), ["King, Ada", "Li, Bo", "Wu, Di", "kingada"]);
-    assert_eq!(class.listing("feedback").len(), 5);
+    assert_eq!(class.listing("feedback").len(), 6);
 
     // The roster is remembered, and work that comes by e-mail is matched by name.
     class.options.roster = None;
     class.write(&[full("Cy Ray/")]);
     assert!(marks(&class.grade(&["Cy Ray"])).contains(&"Ray, Cy 100".to_owned()));
-    assert!(class.output("import.csv").contains("\"Ray, Cy\",13,S3,cy,A,,50,"));
+    assert!(class.output("import.csv").contains("\"Ray, Cy\",13,S3,cy,A,50\n"));
     assert!(class.output("gradebook.csv").contains(",13,late,"));
     assert!(class.feedback_zip()["raycy_13_903_feedback.txt"].contains("100 / 100"));
 }
@@ -97,7 +103,8 @@ Teilnehmer/in42;Bo Li;7002;Keine Abgabe;;12,50;Ja;-
     let mut class = Class::with(&[half("dl/Ada OKing_41_assignsubmission_file/")]);
     class.set_roster(english.replace("MARK", ""));
     let grades = class.grade(&["dl"]);
-    assert_eq!(class.output("import.csv"), english.replace("MARK", "2.5"));
+    let (with_ada, _) = english.split_once("Participant 42").unwrap();
+    assert_eq!(class.output("import.csv"), with_ada.replace("MARK", "2.5"));
     assert_eq!(grades[0].late.as_deref(), Some("2 days 1 hour late"));
     assert_eq!(
         Vec::from_iter(class.feedback_zip().keys()),
@@ -141,8 +148,8 @@ fn anonymous_marking_in_moodle_goes_by_number() {
 #[test]
 fn blackboard_and_brightspace_get_their_marks() {
     let mut class = Class::with(&[half("dl/HW_aking_attempt_2027-03-01-13-05-59_")]);
-    let export = "\u{feff}\"Last Name\"\t\"First Name\"\t\"Username\"\t\"HW [Total Pts: up to 10 Score] |551\"\r\n\
-                  \"King\"\t\"Ada\"\t\"aking\"\t\"Needs Grading\"\r\n";
+    let export = "\u{feff}\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Quiz [Total Pts: 5] |550\"\t\"C4 [Total Pts: up to 10 Score] |551\"\r\n\
+                  \"King\"\t\"Ada\"\t\"aking\"\t4\t\"Needs Grading\"\r\n";
     class.set_roster(export.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     assert_eq!(marks(&class.grade(&["dl"])), ["Ada King 20"]);
     assert!(class.output("import.csv").ends_with("|551\nKing,Ada,aking,2\n"));
@@ -153,7 +160,7 @@ fn blackboard_and_brightspace_get_their_marks() {
          #18,Li,Bo,,#\n#7001,King,Ada,,#\n",
     );
     class.grade(&["dl"]);
-    assert!(class.output("import.csv").ends_with("#18,Li,Bo,,#\n#7001,King,Ada,10,#\n"));
+    assert!(class.output("import.csv").ends_with("Weight:10>,End-of-Line Indicator\n#7001,10,#\n"));
 }
 
 #[test]
@@ -207,21 +214,4 @@ fn moodle_groups_with_alike_names_stay_apart() {
         assert_eq!(marks(&grades)[..2], expected, "{folder}");
         assert_eq!(class.output("gradebook.csv").contains("Matches several"), folder == "Group_11");
     }
-}
-
-#[test]
-fn a_worksheet_whose_lateness_cannot_be_read_says_so() {
-    let rows =
-        "\nTeilnehmer/in41;Ada;Abgegeben;;100,00;Ja;-\nTeilnehmer/in42;Bo;Keine;;100,00;Ja;-\n";
-    let german = format!("ID;Name;Status;Bewertung;Bestwertung;Änderbar;Geändert{rows}");
-    let english = format!("Identifier;Full name;Status;Grade;Maximum grade;Open;Changed{rows}");
-    let mut class = Class::with(&[]);
-    let warns = |class: &mut Class, roster: &str| {
-        class.set_roster(roster);
-        class.run(&[]).unwrap().notices.concat().contains("LATENESS COULD NOT BE READ")
-    };
-    assert!(!warns(&mut class, &german));
-    class.extend_rubric("\n[late]\npercent_per_day = 10\n");
-    assert!(!warns(&mut class, &english) && warns(&mut class, &german));
-    assert!(class.output("index.html").contains("LATENESS COULD NOT BE READ"));
 }

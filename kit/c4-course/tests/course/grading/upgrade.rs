@@ -61,7 +61,7 @@ fn a_roster_finds_its_students_without_a_build() {
         "Student,ID,Section,C4 (7)\n\"Lovelace, Ada\",101,A,\n\"Other, Person\",102,A,\n",
     );
     class.refresh();
-    assert!(class.output("import.csv").ends_with("101,A,100\n\"Other, Person\",102,A,\n"));
+    assert!(class.output("import.csv").ends_with("(7)\n\"Lovelace, Ada\",101,A,100\n"));
     assert_eq!(class.output("bots/Lovelace, Ada/c4-play"), "stands in for the bot's program\n");
     assert_eq!(class.listing("bots"), ["Lovelace, Ada"]);
 }

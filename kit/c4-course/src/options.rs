@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use crate::gradebook::Store;
 use crate::intake::Layout;
-use crate::marking::Settings;
 
 /// How to grade.
 #[derive(Clone, Debug)]
@@ -22,11 +20,12 @@ pub struct Options {
     pub column: Option<String>,
     /// How many submissions are graded at once.
     pub jobs: usize,
-    /// The processor time for each test, in seconds, in place of the usual limits.
+    /// The processor time for each test, in seconds. With `None`, a test has five minutes, but is
+    /// stopped as soon as one call of the student's code takes three seconds.
     pub test_seconds: Option<u64>,
     /// Whether students' code is kept from the network and from other files.
     pub confined: bool,
-    /// Whether students' code is built and run as other users. This takes root.
+    /// Whether students' code is built and run as other users, with no network. This takes root.
     pub unprivileged: bool,
     /// Whether each submission's bot is kept in the output folder.
     pub keep_bots: bool,
@@ -52,19 +51,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Once a folder has bots, new work gets one too, so that no bot is older than its mark.
-    fn builds_bots(&self) -> bool {
-        self.output.as_deref().is_some_and(|output| self.keep_bots || Store::has_bots(output))
-    }
-
-    pub(super) fn settings(&self) -> Settings {
-        Settings {
-            test_seconds: self.test_seconds,
-            confined: self.confined,
-            unprivileged: self.unprivileged,
-            builds_bot: self.builds_bots(),
-            jobs: self.jobs,
-            stop: Arc::clone(&self.stop),
-        }
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
     }
 }

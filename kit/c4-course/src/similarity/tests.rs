@@ -4,13 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
 
-use c4_course::{Fingerprint, Match, Other, find_matches};
-
+use super::{Fingerprint, Match, Other, find_matches};
+use crate::course::Files;
 use crate::student::{BOARD_FILE, Solution, Student, course_root, solution};
-
-type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// The handout's board file, and that of each solution by its name.
 fn originals() -> (String, BTreeMap<String, String>) {

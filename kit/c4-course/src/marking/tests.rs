@@ -1,19 +1,18 @@
 //! One student's files, built and tested with the real cargo.
 #![cfg(target_os = "linux")]
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::net::TcpListener;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
-use c4_course::{Course, Examination, Examiner, Failure, MachineFault, NoMark, Note, Settings};
-
+use super::Examiner;
+use super::outcome::{Examination, Failure, MachineFault, NoMark, Note};
+use crate::course::{Course, Files};
+use crate::options::Options;
 use crate::student::{
     BOARD_FILE, MINIMAX_FILE, SEARCH_FILE, Student, course_copy, course_root, solution,
 };
-
-type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// The repository's own course. The tests share it, and so one build of the libraries.
 static EXAMINER: LazyLock<Examiner> = LazyLock::new(|| examiner(&course_root()));
@@ -23,8 +22,8 @@ const LAST_MOVE_TEST: &str = "task4_is_draw::a_win_on_the_last_move_is_no_draw";
 
 fn examiner(course: &Path) -> Examiner {
     let confined = c4_sandbox::can_confine().is_ok();
-    let settings = Settings { confined, builds_bot: true, ..Settings::default() };
-    Examiner::new(&Course::find(course).unwrap(), settings).unwrap()
+    let options = Options { confined, keep_bots: true, ..Options::default() };
+    Examiner::new(&Course::find(course).unwrap(), options).unwrap()
 }
 
 /// `files` with `from` replaced by `to` in the one file that has it.
@@ -241,4 +240,18 @@ fn accuracy_sets_evaluations_apart_on_the_hidden_positions() {
     let of_accuracy = failures(&result).into_iter().filter(|(name, _)| name.starts_with("task8"));
     assert_eq!(of_accuracy.count(), 3);
     assert!(result.accuracy.is_some_and(|percent| (10.0..40.0).contains(&percent)), "{result:?}");
+}
+
+#[test]
+fn the_version_number_outdates_no_mark() {
+    let course = course_copy("classic");
+    let before = examiner(course.path()).digest().to_owned();
+    let digest_after = |from: &str, to: &str| {
+        for path in ["Cargo.toml", "Cargo.lock"].map(|name| course.path().join(name)) {
+            fs::write(&path, fs::read_to_string(&path).unwrap().replace(from, to)).unwrap();
+        }
+        examiner(course.path()).digest().to_owned()
+    };
+    assert_eq!(digest_after(&format!("{:?}", env!("CARGO_PKG_VERSION")), "\"9.9.9\""), before);
+    assert_ne!(digest_after("opt-level = 3", "overflow-checks = false"), before);
 }
