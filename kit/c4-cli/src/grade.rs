@@ -262,11 +262,15 @@ fn marks_table(grades: &[Grade]) -> String {
     table(header, grades.iter().map(row), 1..2 + tasks.len())
 }
 
-/// `1` for `task1_move`, and `S2` for `task_s2_alphabeta`, as the assignment numbers them.
+/// `T1` for `task1_move`, and `S2` for `task_s2_alphabeta`, as the assignment numbers them.
 fn short_title(task: &str) -> String {
     let number =
         task.strip_prefix("task").and_then(|rest| rest.split('_').find(|word| !word.is_empty()));
-    number.map_or(task.to_owned(), str::to_uppercase)
+    match number {
+        Some(number) if number.starts_with(char::is_numeric) => format!("T{number}"),
+        Some(label) => label.to_uppercase(),
+        None => task.to_owned(),
+    }
 }
 
 fn print_preview(preview: &Preview, as_json: bool) -> anyhow::Result<()> {

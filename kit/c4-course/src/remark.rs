@@ -18,9 +18,8 @@ pub enum Remark {
     MissingFile {
         file: String,
     },
-    FixedFileChanged {
-        file: String,
-        keeps_modules: bool,
+    FixedFilesChanged {
+        files: Vec<String>,
     },
     OtherCopy {
         graded: String,
@@ -109,7 +108,7 @@ impl Remark {
         matches!(
             self,
             Self::MissingFile { .. }
-                | Self::FixedFileChanged { .. }
+                | Self::FixedFilesChanged { .. }
                 | Self::OtherCopy { .. }
                 | Self::TakenFor { .. }
                 | Self::LatestAttempt { .. }
@@ -174,10 +173,10 @@ impl fmt::Display for Remark {
             Self::MissingFile { file } => {
                 format!("{file} is missing, so its tasks count as not done.")
             }
-            Self::FixedFileChanged { file, keeps_modules } => {
-                let but = if *keeps_modules { ", but for new `mod` lines" } else { "" };
-                format!("{file} differs from the course's copy, which is used instead{but}.")
-            }
+            Self::FixedFilesChanged { files } => format!(
+                "The course's own copy is used, with any new `mod` lines, for what differs from it: {}.",
+                short_list(files)
+            ),
             Self::OtherCopy { graded, other } => format!("{graded} was graded, and not {other}."),
             Self::TakenFor { found, file } => format!("{found} was graded as {file}."),
             Self::LatestAttempt { attempts } => {
@@ -262,5 +261,13 @@ impl fmt::Display for Remark {
             Self::AwaitsHandMark { item } => format!("NOT FINAL: {item} is not marked yet."),
         };
         f.write_str(&c4_text::printable(&sentence))
+    }
+}
+
+/// A few `items` in full, or the first two of many.
+pub(crate) fn short_list(items: &[String]) -> String {
+    match items {
+        [first, second, _, _, ..] => format!("{first}, {second} and {} more", items.len() - 2),
+        _ => items.join(", "),
     }
 }

@@ -9,6 +9,9 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{At, Error};
 
+/// A file that is being written. Its name is fixed, so the next run clears one that a kill has left.
+const PARTIAL: &str = ".c4-partial";
+
 /// A file's contents, if it exists.
 pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     match fs::read(path) {
@@ -17,11 +20,13 @@ pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     }
 }
 
-/// Replaces a file in one step.
+/// Replaces a file in one step. The output folder's lock keeps this to one writer at a time.
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).at(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder).at(folder)?;
+    remove(&folder.join(PARTIAL))?;
+    let mut file =
+        tempfile::Builder::new().prefix(PARTIAL).rand_bytes(0).tempfile_in(folder).at(folder)?;
     file.write_all(bytes).at(path)?;
     file.persist(path).at(path).map(drop)
 }

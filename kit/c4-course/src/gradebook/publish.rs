@@ -19,7 +19,7 @@ use crate::course::Files;
 use crate::error::{At, Error};
 use crate::names;
 use crate::policy::Policy;
-use crate::remark::Remark;
+use crate::remark::{Remark, short_list};
 
 const GRADEBOOK: &str = "gradebook.csv";
 const GRADES: &str = "grades.json";
@@ -224,21 +224,17 @@ fn held_back(grades: &[Grade]) -> Vec<String> {
 }
 
 fn edit_notices(edits: &Edits) -> Vec<String> {
-    let list = |paths: &[String]| match paths {
-        [first, second, _, _, ..] => format!("{first}, {second} and {} more", paths.len() - 2),
-        _ => paths.join(", "),
-    };
     let mut notices = Vec::new();
     if !edits.kept.is_empty() {
         notices.push(format!(
             "Left as you edited them: {}. Only {ADJUSTMENTS} changes a mark.",
-            list(&edits.kept)
+            short_list(&edits.kept)
         ));
     }
     if !edits.moved.is_empty() {
         notices.push(format!(
             "Written anew, though you or an earlier c4 had changed them: {}. Those versions are in {}",
-            list(&edits.moved),
+            short_list(&edits.moved),
             edits.moved_to.display()
         ));
     }

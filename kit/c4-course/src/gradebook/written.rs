@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,9 @@ pub(super) type Contents = BTreeMap<String, Vec<u8>>;
 struct List {
     /// The digest of each file, by its path. It is empty for one that format 1 wrote.
     files: BTreeMap<String, String>,
+    /// The same for the files that a run was about to write. It may have been killed after any one.
+    #[serde(default)]
+    pending: BTreeMap<String, String>,
     /// The digest of each bot's program, by the bot's name.
     bots: BTreeMap<String, String>,
 }
@@ -47,7 +50,14 @@ pub(super) struct Edits {
 
 impl Written {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let list = disk::read_json(&folder.join(LIST))?.unwrap_or_default();
+        let mut list: List = disk::read_json(&folder.join(LIST))?.unwrap_or_default();
+        for (path, digest) in mem::take(&mut list.pending) {
+            if disk::read(&folder.join(&path))?
+                .is_some_and(|bytes| digest::of_bytes(&bytes) == digest)
+            {
+                list.files.insert(path, digest);
+            }
+        }
         Ok(Self { folder: folder.to_owned(), list })
     }
 
@@ -82,6 +92,9 @@ impl Written {
         let unused = (1..).map(|number: u32| self.folder.join(REPLACED).join(number.to_string()));
         let moved_to = unused.into_iter().find(|folder| !folder.exists()).unwrap_or_default();
         let mut edits = Edits { moved_to, ..Edits::default() };
+        let digests = wanted.iter().map(|(path, bytes)| (path.clone(), digest::of_bytes(bytes)));
+        self.list.pending = digests.collect();
+        self.save()?;
         // Removing comes first: on some systems, a name in another letter case is the same file.
         for path in self.list.files.keys().filter(|path| !wanted.contains_key(*path)) {
             if self.edited(path)?.is_some() {
@@ -103,8 +116,7 @@ impl Written {
             }
             disk::write(&self.folder.join(path), bytes)?;
         }
-        let digests = wanted.iter().map(|(path, bytes)| (path.clone(), digest::of_bytes(bytes)));
-        self.list.files = digests.collect();
+        self.list.files = mem::take(&mut self.list.pending);
         self.save()?;
         Ok(edits)
     }
@@ -163,4 +175,22 @@ impl Written {
 /// Where a tournament looks for the program of the bot `name`.
 pub(super) fn bot_program(folder: &Path, name: &str) -> PathBuf {
     folder.join("bots").join(name).join(format!("c4-play{EXE_SUFFIX}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_run_wrote_before_it_failed_is_no_edit() {
+        let folder = tempfile::tempdir().unwrap();
+        let update = |text: &str| {
+            let wanted = ["a", "b"].map(|path| (path.to_owned(), text.as_bytes().to_vec()));
+            Written::open(folder.path())?.update_files(&wanted.into())
+        };
+        fs::create_dir(folder.path().join("b")).unwrap();
+        assert!(update("first").is_err() && folder.path().join("a").exists());
+        fs::remove_dir(folder.path().join("b")).unwrap();
+        assert!(update("second").unwrap().moved.is_empty());
+    }
 }

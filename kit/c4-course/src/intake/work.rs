@@ -221,13 +221,14 @@ impl Work {
         )))
     }
 
-    /// Remarks on each of the course's own files that the student has changed.
+    /// Remarks on those of the course's own files that the student has changed.
     fn compare_fixed_files(
         &mut self,
         listing: &Listing,
         project: &Path,
         assignment: Assignment<'_>,
     ) {
+        let mut files = Vec::new();
         for (path, given) in assignment.handout {
             // The instructor may well change the rubric after handing it out.
             let is_fixed = !assignment.student_files.contains(path)
@@ -236,10 +237,10 @@ impl Work {
             let is_changed =
                 |node: &Node| !node.read().is_ok_and(|own| has_same_lines(&own, given));
             if is_fixed && find(listing, &project.join(path)).is_some_and(is_changed) {
-                let keeps_modules = self.files.contains_key(path);
-                self.remarks.push(Remark::FixedFileChanged { file: portable(path), keeps_modules });
+                files.push(portable(path));
             }
         }
+        self.remarks.extend((!files.is_empty()).then_some(Remark::FixedFilesChanged { files }));
     }
 }
 

@@ -87,7 +87,11 @@ fn lines_of_table(table: &Table) -> Result<Vec<Line>, String> {
     let cell = |row: &Row, titles: &[&str]| {
         header.column(titles).map_or("", |column| row.cell(column)).to_owned()
     };
-    let (variety, mut lines) = (variety(&table.rows), Vec::new());
+    // Under a title that is not known, a column that repeats a cell holds no names.
+    let mut variety = variety(&table.rows);
+    let most = variety.iter().copied().max().unwrap_or(0);
+    variety.iter_mut().filter(|count| **count < most).for_each(|count| *count = 0);
+    let mut lines = Vec::new();
     for row in &table.rows {
         let url = cell(row, &URL_TITLES);
         let two_names =
@@ -155,7 +159,7 @@ fn likeliest_name(row: &Row, variety: &[usize]) -> String {
         !cell.contains(|character: char| character.is_ascii_digit() || character == '@')
     };
     let cells = variety.iter().enumerate().map(|(column, count)| (row.cell(column), count));
-    let cells = cells.filter(|(cell, _)| !cell.is_empty() && !is_url(cell));
+    let cells = cells.filter(|&(cell, &count)| count > 0 && !cell.is_empty() && !is_url(cell));
     let best = cells.rev().max_by_key(|&(cell, count)| (is_name(cell), count));
     best.map_or("", |(cell, _)| cell).to_owned()
 }
@@ -208,6 +212,7 @@ mod tests {
         }
         assert_eq!(names("Byron, Ada file:///a\n"), ["Byron, Ada"]);
         assert_eq!(names("Monday,Ada,file:///a\nMonday,Bo,file:///b\n"), ["Ada", "Bo"]);
+        assert_eq!(names("section,url\nMonday,file:///a\nMonday,file:///b\n"), ["a", "b"]);
     }
 
     proptest::proptest! {

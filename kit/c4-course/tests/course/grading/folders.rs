@@ -169,7 +169,7 @@ fn new_modules_count_and_changes_to_fixed_files_do_not() {
     class.options.output = None;
     let grade = &class.run(&["ada"]).unwrap().grades[0];
     assert!(grade.score == 100.0 && grade.compile_errors.is_empty(), "{grade}");
-    assert!(grade.remarks().contains("tests/suite/main.rs differs"));
+    assert!(grade.remarks().contains("lib.rs, tests/suite/main.rs."));
 }
 
 #[test]

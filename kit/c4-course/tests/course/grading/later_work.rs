@@ -136,7 +136,8 @@ fn an_older_download_replaces_no_newer_mark() {
         assert!(grades[0].remarks().contains("older submission"));
         assert_eq!(class.grade(&["new"])[0].remarks(), "");
     }
-    let class = Class::with(&[half("old/ada_11_901_"), file("submissions/ada_11_902_hw.zip", "PK")]);
+    let class =
+        Class::with(&[half("old/ada_11_901_"), file("submissions/ada_11_902_hw.zip", "PK")]);
     class.grade(&["submissions"]);
     let grades = class.grade(&["old"]);
     assert_eq!(marks(&grades), ["ada 20"]);
