@@ -34,9 +34,8 @@ fn is_assignment(title: &str) -> bool {
     let Some((name, id)) = title.strip_suffix(')').and_then(|title| title.rsplit_once('(')) else {
         return false;
     };
-    let totals =
-        ["Current Score", "Current Points", "Final Score", "Final Points", "Override Score"];
-    id.parse::<u64>().is_ok() && !totals.iter().any(|total| name.contains(total))
+    let totals = ["currentscore", "currentpoints", "finalscore", "finalpoints", "overridescore"];
+    id.parse::<u64>().is_ok() && !totals.iter().any(|total| title_key(name).contains(total))
 }
 
 pub(super) fn read(table: Table, choice: Choice<'_>) -> Result<Sheet, String> {

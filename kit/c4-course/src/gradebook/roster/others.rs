@@ -31,7 +31,7 @@ fn is_blackboard_assignment(title: &str) -> bool {
 }
 
 fn is_brightspace_assignment(title: &str) -> bool {
-    title.contains(" Points Grade")
+    title.to_lowercase().contains(" points grade")
 }
 
 pub(super) fn is_header(row: &Row, _: &[Row]) -> bool {
@@ -55,7 +55,7 @@ pub(super) fn read(mut table: Table, choice: Choice<'_>) -> Result<Sheet, String
         let earlier = (0..header.cells.len()).find(|&at| Some(header.cell(at)) == choice.earlier);
         (None, earlier.or(header.column(&MARKS)).unwrap_or(header.cells.len()))
     };
-    let full_mark = full_mark(header.cell(mark_column)).to_owned();
+    let full_mark = full_mark(&header.cell(mark_column).to_lowercase()).to_owned();
 
     let name_columns = match header.column(&WHOLE_NAME) {
         Some(column) if header.column(&NAME_PARTS).is_none() => vec![column],
@@ -113,9 +113,9 @@ fn person(index: usize, row: &Row, name_columns: &[usize], id_columns: &[usize])
     Some(Person { row: index, name, id, other_ids, ..Person::default() })
 }
 
-/// The number after `Total Pts:` or `MaxPoints:` in a title.
+/// The number after `total pts:` or `maxpoints:` in a title that is in lower case.
 fn full_mark(title: &str) -> &str {
-    let after = ["Total Pts:", "MaxPoints:"].iter().find_map(|label| title.split_once(label));
+    let after = ["total pts:", "maxpoints:"].iter().find_map(|label| title.split_once(label));
     let words = after.map_or("", |(_, rest)| rest).split([' ', ']', '>']);
     words.into_iter().find(|word| sheet::number(word).is_some()).unwrap_or_default()
 }
