@@ -27,7 +27,7 @@ pub struct NetworkFlags {
     #[arg(long, value_name = "PORT", default_value_t = 8080)]
     web_port: u16,
 
-    /// The page's address behind a reverse proxy, such as https://example.edu/c4/
+    /// The page's address under a host name or behind a proxy, such as https://example.edu/c4/
     #[arg(long, value_name = "URL")]
     #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
     public_url: Option<PublicUrl>,
@@ -111,7 +111,11 @@ pub fn serve(args: ServeArgs) -> anyhow::Result<ExitCode> {
     let page = if is_public { &page } else { page.trim_end_matches('/') };
     writeln!(out, "Page:   {page}\nAgents: {agents}")?;
     if is_public {
-        writeln!(out, "The proxy is to pass both to http://{}", server.web_address())?;
+        writeln!(
+            out,
+            "A proxy for that address is to pass both to http://{}",
+            server.web_address()
+        )?;
     } else if server.web_address().ip().is_unspecified() {
         writeln!(out, "On this machine: http://localhost:{}", server.web_address().port())?;
     }

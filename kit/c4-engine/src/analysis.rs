@@ -41,6 +41,11 @@ pub struct MoveAnalysis {
 /// `moves` counts the winner's own moves from before this one. Unless `is_exact`, fewer may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(tag = "kind", rename_all = "snake_case")
+)]
 pub enum Outlook {
     Wins { moves: i32, is_exact: bool },
     Loses { moves: i32, is_exact: bool },

@@ -15,6 +15,7 @@ pub struct Score(pub i32);
 /// Win, draw or loss, without how soon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs, reason = "the names say it all")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub enum Verdict {
     Loss = -1,
     Draw = 0,

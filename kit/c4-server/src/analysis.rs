@@ -37,8 +37,25 @@ impl Analyst {
 /// One solver, which takes one question at a time.
 struct Queue {
     places: Semaphore,
-    /// For the size that was last asked about.
-    solver: Arc<Mutex<Option<Solver>>>,
+    solver: Arc<Mutex<LatestSolver>>,
+}
+
+/// A solver for the size that was last asked about.
+#[derive(Default)]
+pub(crate) struct LatestSolver(Option<Solver>);
+
+impl LatestSolver {
+    /// `None` if there is no memory for one.
+    pub fn for_game(&mut self, game: &Game) -> Option<&Solver> {
+        let size = game.position().size();
+        // The old solver's memory is freed before the new one's is taken.
+        self.0.take_if(|solver| solver.size() != size);
+        if self.0.is_none() {
+            let memory = Some(limits::ANALYSIS_MEMORY_BYTES);
+            self.0 = Solver::new(size, Options { threads: 1, memory, ..Options::default() }).ok();
+        }
+        self.0.as_ref()
+    }
 }
 
 /// Stops the search when whoever asked has gone.
@@ -63,17 +80,7 @@ impl Queue {
         let stop = StopOnDrop(Arc::default());
         let limit =
             Limit::time(limits::ANALYSIS_TIME / in_queue as u32).or_flag(Arc::clone(&stop.0));
-        let work = move || {
-            let size = game.position().size();
-            if solver.as_ref().is_none_or(|solver| solver.size() != size) {
-                // The old solver's memory is freed before the new one's is taken.
-                *solver = None;
-                let memory = Some(limits::ANALYSIS_MEMORY_BYTES);
-                *solver =
-                    Solver::new(size, Options { threads: 1, memory, ..Options::default() }).ok();
-            }
-            Some(question(solver.as_ref()?, &game, &limit))
-        };
+        let work = move || Some(question(solver.for_game(&game)?, &game, &limit));
         tokio::task::spawn_blocking(work).await.ok()?
     }
 }
@@ -89,24 +96,10 @@ pub(crate) struct AnalysisView {
 #[derive(Serialize)]
 struct ColumnView {
     column: usize,
-    #[serde(with = "OutlookJson")]
     outlook: Outlook,
     /// The same as a phrase, such as `wins in 5`.
     words: String,
     is_best: bool,
-}
-
-#[derive(Serialize)]
-#[serde(remote = "Outlook", tag = "kind", rename_all = "snake_case")]
-enum OutlookJson {
-    Wins { moves: i32, is_exact: bool },
-    Loses { moves: i32, is_exact: bool },
-    Draw,
-    DrawsAtLeast,
-    DrawsAtBest,
-    LooksGood,
-    LooksEven,
-    LooksBad,
 }
 
 pub(crate) fn analysis(solver: &Solver, game: &Game, limit: &Limit) -> AnalysisView {
@@ -137,36 +130,18 @@ pub(crate) struct ReviewView {
 #[derive(Serialize)]
 struct ReviewedMoveView {
     column: usize,
-    before: Option<VerdictJson>,
-    after: Option<VerdictJson>,
+    before: Option<Verdict>,
+    after: Option<Verdict>,
     is_mistake: bool,
     better: Option<usize>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum VerdictJson {
-    Loss,
-    Draw,
-    Win,
-}
-
-impl From<Verdict> for VerdictJson {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Loss => Self::Loss,
-            Verdict::Draw => Self::Draw,
-            Verdict::Win => Self::Win,
-        }
-    }
 }
 
 pub(crate) fn review(solver: &Solver, game: &Game, limit: &Limit) -> ReviewView {
     let review = solver.review(game, limit);
     let view = |played: &ReviewedMove| ReviewedMoveView {
         column: played.column,
-        before: played.before.map(VerdictJson::from),
-        after: played.after.map(VerdictJson::from),
+        before: played.before,
+        after: played.after,
         is_mistake: played.is_mistake(),
         better: played.better,
     };

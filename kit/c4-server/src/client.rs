@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::future::pending;
 use std::sync::Arc;
 
-use axum::extract::ws::{Utf8Bytes, WebSocket, close_code};
+use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, mpsc};
 
@@ -12,7 +12,7 @@ use crate::limits;
 use crate::lobby::Lobby;
 use crate::messages::{self, Action, HOW_TO_GREET, HOW_TO_MOVE, Hello, Identity};
 use crate::network::relay::{Effect, KeepAlive, Peer, relay};
-use crate::network::socket;
+use crate::network::socket::{self, Closing};
 use crate::page_messages::SeatNotice;
 use crate::room::{Outbox, Role, SharedRoom, Ticket};
 use crate::rules::Parameters;
@@ -20,12 +20,12 @@ use crate::rules::Parameters;
 /// Serves one WebSocket in the room named `room`, from its first message to its last.
 pub(crate) async fn serve(mut socket: WebSocket, lobby: &Lobby, room: &str, query: Parameters) {
     let Some(hello) = socket::first_message(&mut socket).await else {
-        return socket::close(socket, close_code::NORMAL, HOW_TO_GREET).await;
+        return socket::close(socket, Closing::for_good(HOW_TO_GREET)).await;
     };
     let keep_alive = KeepAlive::for_client(&hello);
     match lobby.enter(room).and_then(|room| Client::join(room, query, hello)) {
         Ok(client) => relay(socket, client, keep_alive).await,
-        Err(reason) => socket::close(socket, close_code::NORMAL, &reason).await,
+        Err(reason) => socket::close(socket, Closing::for_good(reason)).await,
     }
 }
 
@@ -103,7 +103,7 @@ impl Client {
         match (action, ticket, self.person.clone()) {
             (Action::Move { column }, Some(ticket), _) => {
                 self.room.lock().play(ticket, messages::answer(&column))?;
-                return Ok(Effect::Moved);
+                return Ok(Effect::Progress);
             }
             (Action::Again, Some(ticket), Some(_)) => self.room.lock().ask_for_rematch(ticket),
             (Action::Leave, Some(ticket), _) => self.room.lock().leave(ticket),
@@ -121,26 +121,28 @@ impl Client {
             (_, Some(_), _) => return Err("you have a seat already".to_owned()),
             (_, None, _) => return Err("you have no seat".to_owned()),
         }
-        Ok(Effect::NoMove)
+        Ok(Effect::Nothing)
     }
 }
 
 impl Peer for Client {
-    async fn next_to_send(&mut self) -> Result<Utf8Bytes, String> {
+    async fn next_to_send(&mut self) -> Result<Message, Closing> {
         loop {
             if let Some(message) = self.urgent.pop_front() {
-                return Ok(message);
+                return Ok(Message::Text(message));
             }
             let for_seat = tokio::select! {
                 biased;
                 message = next_for_seat(&mut self.seated) => message,
                 update = next_update(&mut self.updates) => {
-                    return update.ok_or_else(|| "the room is closed".to_owned());
+                    return update.map(Message::Text).ok_or_else(|| Closing::for_now(""));
                 }
             };
             match (for_seat, &self.person) {
-                (Some(message), _) => return Ok(message),
-                (None, None) => return Err("this connection no longer has its seat".to_owned()),
+                (Some(message), _) => return Ok(Message::Text(message)),
+                (None, None) => {
+                    return Err(Closing::for_now("this connection no longer has its seat"));
+                }
                 // A person who has lost the seat stays as a viewer.
                 (None, Some(_)) => {
                     self.seated = None;
@@ -153,7 +155,7 @@ impl Peer for Client {
     fn act(&mut self, message: &[u8]) -> Effect {
         let is_only_viewer = self.seated.is_none() && self.person.is_none();
         if is_only_viewer {
-            return Effect::NoMove;
+            return Effect::Nothing;
         }
         let action = serde_json::from_slice(message).or(Err(HOW_TO_MOVE.to_owned()));
         action.and_then(|action| self.carry_out(action)).unwrap_or_else(Effect::Refused)

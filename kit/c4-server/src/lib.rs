@@ -29,6 +29,13 @@ pub mod tournament;
 
 pub use agent::{Agent, AgentError, Event};
 pub use error::Error;
-pub use network::{Addresses, Listeners, Network, PublicUrl};
+pub use network::{Addresses, Network, PublicUrl};
 pub use rules::{Opponent, Rules};
 pub use server::{Config, Server};
+
+/// Property tests see the same inputs in each run, unless `PROPTEST_RNG_SEED` is set.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(4), ..Config::default() }
+}

@@ -3,7 +3,7 @@
 use std::io::{Write, stdin, stdout};
 use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anstream::eprintln;
 use c4_arena::{Contest, Entrant, LogFile, Report};
@@ -15,7 +15,7 @@ use crate::serve::NetworkFlags;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tournament day")]
 #[command(group = clap::ArgGroup::new("for_serve").multiple(true).requires("serve").args([
-    "host", "port", "web_port", "public_url", "title", "start_in", "return_time",
+    "host", "port", "web_port", "public_url", "title", "return_time",
 ]))]
 pub struct LiveFlags {
     /// Show the tournament live on a page, and let WebSocket agents enter before the start
@@ -28,10 +28,6 @@ pub struct LiveFlags {
     /// The page's heading
     #[arg(long, value_name = "TEXT", default_value = USUAL_TITLE)]
     title: String,
-
-    /// Start by itself after this long [default: when the presenter says so]
-    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
-    start_in: Option<Duration>,
 
     /// How long the games of an agent that has dropped wait for it
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = flags::duration)]
@@ -60,51 +56,43 @@ impl LiveFlags {
             },
             return_time: self.return_time,
         };
-        let mut live = LiveTournament::open(options, contest, |notice| eprintln!("{notice}"))?;
-        self.announce(&live)?;
+        let mut live = LiveTournament::open(options, contest, |news| eprintln!("{news}"))?;
+        announce(&live)?;
 
-        let opened = Instant::now();
-        // A person who plays needs the keyboard, and a run that starts by itself may have none.
-        let has_keyboard =
-            self.start_in.is_none() && !contest.entrants.iter().any(Entrant::is_human);
+        // A person who plays needs the keyboard.
+        let has_keyboard = !contest.entrants.iter().any(Entrant::is_human);
         let enter_presses = has_keyboard.then(enter_presses);
         let is_pressed = || enter_presses.as_ref().is_some_and(|it| it.try_recv().is_ok());
-        let is_time = || self.start_in.is_some_and(|wait| opened.elapsed() >= wait);
-        if !live.wait_for_start(contest, || is_time() || is_pressed()) {
+        if !live.wait_for_start(contest, is_pressed) {
             anyhow::bail!("stopped before the start; no game was played");
         }
         Ok(Some(live))
     }
+}
 
-    fn announce(&self, live: &LiveTournament) -> std::io::Result<()> {
-        let addresses = live.addresses();
-        let mut out = stdout();
-        writeln!(out, "Page:      {}", addresses.page)?;
-        writeln!(out, "Agents:    {}/agent/NAME", addresses.agents.trim_end_matches('/'))?;
-        writeln!(out, "Presenter: {}", live.presenter_link())?;
+fn announce(live: &LiveTournament) -> std::io::Result<()> {
+    let addresses = live.addresses();
+    let mut out = stdout();
+    writeln!(out, "Page:      {}", addresses.page)?;
+    writeln!(out, "Agents:    {}/agent/NAME/SECRET", addresses.agents.trim_end_matches('/'))?;
+    writeln!(out, "Presenter: {}", live.presenter_link())?;
 
-        eprintln!("\nThe presenter's link has the controls, so keep it to yourself.");
-        if addresses.is_local {
-            eprintln!("Only this machine can connect; --host 0.0.0.0 lets the class in.");
-        }
-        match live.resumption() {
-            Resumption::None => {}
-            Resumption::UnderWay { agents: 0 } => return Ok(()),
-            Resumption::UnderWay { agents } => {
-                eprintln!("Resuming as soon as all the agents are back: there were {agents}.");
-            }
-            Resumption::Finished => eprintln!(
-                "This tournament is over, and can only be shown again. For a new one, name a new --log."
-            ),
-        }
-        match self.start_in.map(humantime::format_duration) {
-            Some(wait) => eprintln!("It starts in {wait}, once there are two players.\n"),
-            None => {
-                eprintln!("To start, press Enter here, or the button on the presenter's page.\n")
-            }
-        }
-        Ok(())
+    eprintln!("\nThe presenter's link has the controls, so keep it to yourself.");
+    if addresses.is_local {
+        eprintln!("Only this machine can connect; --host 0.0.0.0 lets the class in.");
     }
+    match live.resumption() {
+        Resumption::None => {}
+        Resumption::UnderWay { agents: 0 } => return Ok(()),
+        Resumption::UnderWay { agents } => {
+            eprintln!("Resuming as soon as all the agents are back: there were {agents}.");
+        }
+        Resumption::Finished => eprintln!(
+            "This tournament is over, and can only be shown again. For a new one, name a new --log."
+        ),
+    }
+    eprintln!("To start, press Enter here, or the button on the presenter's page.\n");
+    Ok(())
 }
 
 /// A message for each press of Enter.

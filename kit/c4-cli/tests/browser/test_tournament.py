@@ -25,7 +25,7 @@ from relay import Relay
 
 PYTHON_CLIENT = Path(__file__).resolve().parents[3] / "c4-server" / "python"
 MARKUP = "<img alt><b>bold"
-CRASHING_BOT = f"def play(board, player_number):\n    raise ValueError('</script>{MARKUP}')\n"
+CRASHING_BOT = "def play(board, player_number):\n    raise ValueError('private')\n"
 
 
 def field(size):
@@ -43,7 +43,7 @@ class TournamentTest(PageTest):
         quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         self.server = self.start(*command, *arguments, cwd=self.folder, **quiet)
         page, agents, presenter = (self.server.stdout.readline().split()[1] for _ in range(3))
-        self.agents = agents.removesuffix("NAME")
+        self.agents = agents.removesuffix("NAME/SECRET")
         self.presenter_link = "#" + urlsplit(presenter).fragment
         if not hasattr(self, "network"):
             self.network = self.stack.enter_context(Relay())
@@ -82,7 +82,7 @@ class Live(TournamentTest):
         self.tournament(*field(10), f"{MARKUP}=left", "--format=knockout", "--move-time=none")
         presenter = self.visitor(self.presenter_link, PROJECTOR)
         student = self.visitor(viewport=PHONE)
-        environment = {**os.environ, "SERVER_URI": self.agents + "ada"}
+        environment = {**os.environ, "SERVER_URI": self.agents + "ada/owl"}
         agent = [sys.executable, "-B", "-m", "agents.dummy_agent"]
         self.start(*agent, cwd=PYTHON_CLIENT, env=environment, stdout=subprocess.DEVNULL)
         expect(student.locator(".entrants li").first).to_contain_text("ada")
@@ -113,8 +113,9 @@ class Live(TournamentTest):
         self.look(presenter, "tournament-podium")
 
     def test_a_student_finds_and_follows_their_bot(self):
-        self.tournament(*field(79), "Zoë Ng=right", "--games=2", "--start-in=0s")
+        self.tournament(*field(79), "Zoë Ng=right", "--games=2")
         student = self.visitor(viewport=PHONE)
+        press(self.visitor(self.presenter_link), "Start the tournament")
         expect(student.get_by_role("heading", name="Final standings")).to_be_attached()
         self.look(student, "tournament-league")
         student.get_by_label("Find a bot").fill("zoe")
@@ -169,19 +170,19 @@ class Live(TournamentTest):
 
 
 class Report(TournamentTest):
-    def test_forfeits_and_bots_that_did_not_load_are_shown_as_text(self):
+    def test_forfeits_and_bots_that_did_not_load_are_listed_without_tracebacks(self):
         (self.folder / "crash.py").write_text(CRASHING_BOT)
         (self.folder / "broken.py").write_text("import no_such_module\n")
         bots = ["strategy:crash.py", "strategy:broken.py", "--no-sandbox"]
         page = self.report(*field(3), *bots)
-        expect(page.locator(".not-loaded")).to_contain_text("no_such_module")
+        expect(page.locator(".not-loaded")).to_have_text("broken")
+        self.assertNotIn("no_such_module", (self.folder / "report.html").read_text())
         self.look(page, "report-standings")
 
         page.get_by_role("link", name="crash", exact=True).click()
         forfeits = page.get_by_role("region", name="Forfeits")
         expect(forfeits).to_contain_text("30 games")
-        expect(forfeits).to_contain_text(f"ValueError: </script>{MARKUP}")
-        expect(page.locator("img")).to_have_count(0)
+        self.assertNotIn("ValueError", (self.folder / "report.html").read_text())
         self.look(page, "report-player")
 
     def test_a_replay_is_always_of_the_game_that_was_asked_for(self):

@@ -8,7 +8,7 @@ use crate::serving::{Running, browser_tests};
 
 #[test]
 fn flags_for_the_page_need_serve() {
-    for flags in ["--web-port 0", "--title Cup", "--start-in 1s", "--serve --shard 1/2"] {
+    for flags in ["--web-port 0", "--title Cup", "--return-time 1s", "--serve --shard 1/2"] {
         c4(&format!("tournament random left --no-log {flags}")).assert().code(2);
     }
 }
@@ -29,8 +29,8 @@ fn a_class_of_agents_alone_starts_at_enter() {
 
     // With fewer than two players, the start waits.
     writeln!(keyboard).unwrap();
-    let _agents = ["ada", "bo"].map(|name| {
-        Running::start(&format!("agent random --server {}", address.replace("NAME", name)))
+    let _agents = ["ada/owl", "bo/fox"].map(|path| {
+        Running::start(&format!("agent random --server {}", address.replace("NAME/SECRET", path)))
     });
     for _ in 0..2 {
         assert!(lines.any(|line| line.contains(" ada ") || line.contains(" bo ")));

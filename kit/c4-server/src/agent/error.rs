@@ -22,6 +22,8 @@ pub enum AgentError {
     Certificate { server: String, cause: String },
     #[error("the server gave no seat: {0}")]
     NoSeat(String),
+    #[error("the server ended the connection: {0}")]
+    Dismissed(String),
     #[error("the connection was lost ({0})")]
     Lost(String),
     #[error("the player failed after the moves {game}: {detail}")]

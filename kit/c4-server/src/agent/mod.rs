@@ -12,6 +12,8 @@ use connect::{Socket, connect};
 pub use error::AgentError;
 use serde::Serialize;
 use tungstenite::Message;
+use tungstenite::error::ProtocolError;
+use tungstenite::protocol::frame::coding::CloseCode;
 
 use crate::messages::{self, Action, Grid, Hello, ToPlayer};
 
@@ -135,15 +137,20 @@ struct Connection {
 impl Connection {
     fn send(&mut self, message: &impl Serialize) -> Result<(), AgentError> {
         let sent = self.socket.send(messages::text(message).into());
-        sent.map_err(|error| self.ended(&error.to_string()))
+        sent.map_err(|error| self.failed(&error))
     }
 
     /// The next message that an agent knows. Any other is skipped.
     fn receive(&mut self) -> Result<ToPlayer, AgentError> {
         loop {
-            match self.socket.read().map_err(|error| self.ended(&error.to_string()))? {
+            match self.socket.read().map_err(|error| self.failed(&error))? {
                 Message::Close(Some(frame)) if !frame.reason.is_empty() => {
-                    return Err(self.ended(&frame.reason));
+                    return Err(match self.ended(&frame.reason) {
+                        AgentError::Lost(reason) if frame.code == CloseCode::Normal => {
+                            AgentError::Dismissed(reason)
+                        }
+                        error => error,
+                    });
                 }
                 Message::Close(_) => return Err(self.ended("it closed the connection")),
                 message => {
@@ -152,6 +159,15 @@ impl Connection {
                     }
                 }
             }
+        }
+    }
+
+    fn failed(&self, error: &tungstenite::Error) -> AgentError {
+        match error {
+            tungstenite::Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => {
+                self.ended("the server has stopped")
+            }
+            _ => self.ended(&error.to_string()),
         }
     }
 
@@ -202,5 +218,25 @@ fn choose(
             Err(failure(detail.trim_end().to_owned()))
         }
         None => Ok(referee.game().moves().next_back()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_fuzzed_board_is_refused_or_adds_one_move_at_most(
+            board in vec(vec(proptest::bool::weighted(0.03), 0..12), 0..12),
+        ) {
+            let board = board.iter().map(|row| row.iter().map(|&is_set| is_set.into()).collect());
+            let game = follow(&Game::new(Size::STANDARD), &board.collect());
+            assert!(game.is_none_or(|game| game.position().plies() <= 1));
+        }
     }
 }

@@ -4,11 +4,11 @@
 //! the site whose page sent the request. `Host` names the site that the browser takes us for: with
 //! DNS rebinding, another site makes its own name lead here, and its requests then need no `Origin`.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, Request, State};
-use axum::http::header::{HOST, ORIGIN};
+use axum::extract::{Request, State};
+use axum::http::header::{HOST, ORIGIN, UPGRADE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -18,26 +18,20 @@ use super::public_url::PublicUrl;
 /// The name by which a program in Docker Desktop reaches this machine.
 const DOCKER_HOST: &str = "host.docker.internal";
 
-/// The machine that a request comes from. Every request has it as an extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ClientIp(pub IpAddr);
-
 pub(super) struct Guard {
     /// The name or address that the server was told to listen on.
     pub listens_on: String,
-    pub is_loopback: bool,
     pub public_url: Option<PublicUrl>,
 }
 
 /// Refuses requests of other sites, and takes the public path prefix off the rest.
 pub(super) async fn check(
     State(guard): State<Arc<Guard>>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
     next: Next,
 ) -> Response {
     if let Err(cause) = guard.check_headers(request.headers()) {
-        let advice = "To use a proxy or another name, start it with --public-url and that address.";
+        let advice = "Use its IP address, or start it with --public-url and this address.";
         return (StatusCode::FORBIDDEN, format!("{cause} {advice}")).into_response();
     }
     // Some proxies take the prefix off, and others leave it on.
@@ -45,7 +39,7 @@ pub(super) async fn check(
         && let Some(target) = request.uri().path_and_query()
         && let Some(rest) = target.as_str().strip_prefix(prefix)
     {
-        let is_socket = request.headers().contains_key("upgrade");
+        let is_socket = request.headers().contains_key(UPGRADE);
         if request.uri().path() == prefix && !is_socket {
             // The page's own addresses are relative, so they need the final slash.
             return Redirect::to(&format!("{prefix}/{rest}")).into_response();
@@ -56,13 +50,15 @@ pub(super) async fn check(
             *request.uri_mut() = uri;
         }
     }
-    let client = guard.client_ip(peer.ip(), request.headers());
-    request.extensions_mut().insert(client);
     next.run(request).await
 }
 
 impl Guard {
     fn check_headers(&self, headers: &HeaderMap) -> Result<(), &'static str> {
+        // A browser names the origin of every WebSocket, so this is an agent. It may use any name.
+        if headers.contains_key(UPGRADE) && !headers.contains_key(ORIGIN) {
+            return Ok(());
+        }
         let host = headers.get(HOST).and_then(site_in);
         if headers.contains_key(HOST) && !host.as_deref().is_some_and(|host| self.answers_to(host))
         {
@@ -74,29 +70,16 @@ impl Guard {
         if is_own_page { Ok(()) } else { Err("This server refuses pages of other sites.") }
     }
 
-    /// A proxy adds its client to the end of `X-Forwarded-For`. Anybody can send that header, so
-    /// only a proxy on this machine is believed.
-    fn client_ip(&self, peer: IpAddr, headers: &HeaderMap) -> ClientIp {
-        let is_proxy = self.public_url.is_some() && peer.is_loopback();
-        let forwarded = || {
-            let list = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
-            list.rsplit(',').next()?.trim().parse().ok()
-        };
-        ClientIp(is_proxy.then(forwarded).flatten().unwrap_or(peer))
-    }
-
     fn is_public(&self, site: &str) -> bool {
         self.public_url.as_ref().is_some_and(|url| site_of(url.host()) == site)
     }
 
     fn answers_to(&self, site: &str) -> bool {
-        // A server that is open to a network cannot know its names there, unless it was told.
-        let knows_its_names = self.is_loopback || self.public_url.is_some();
         // No other site can own an address, or these names.
         let is_address = site.parse::<IpAddr>().is_ok();
         let is_local = site == "localhost" || site.ends_with(".localhost") || site == DOCKER_HOST;
         let is_given = site == site_of(&self.listens_on) || self.is_public(site);
-        !knows_its_names || is_address || is_local || is_given
+        is_address || is_local || is_given
     }
 }
 
@@ -104,7 +87,11 @@ impl Guard {
 /// viewer's page comes from one port and connects to another.
 fn site_in(header: &HeaderValue) -> Option<String> {
     let uri: Uri = header.to_str().ok()?.parse().ok()?;
-    uri.host().map(site_of)
+    let host = uri.host()?;
+    // `Uri` passes over whatever else stands around the host, as in `[::1].site.example`.
+    let rest = uri.authority()?.as_str().strip_prefix(host)?;
+    let is_port = rest.strip_prefix(':').is_some_and(|port| port.parse::<u16>().is_ok());
+    (rest.is_empty() || is_port).then(|| site_of(host))
 }
 
 /// `host` in one spelling: in small letters, and `localhost` for every loopback address.
@@ -118,29 +105,33 @@ fn site_of(host: &str) -> String {
 mod tests {
     use super::*;
 
-    fn open_to_network(public_url: Option<&str>) -> Guard {
-        let public_url = public_url.map(|url| url.parse().unwrap());
-        Guard { listens_on: "0.0.0.0".to_owned(), is_loopback: false, public_url }
+    fn check(headers: &[(&'static str, &str)]) -> Result<(), &'static str> {
+        let guard = Guard { listens_on: "0.0.0.0".to_owned(), public_url: None };
+        let header =
+            |&(name, value): &(&str, &str)| (name.parse().unwrap(), value.parse().unwrap());
+        guard.check_headers(&headers.iter().map(header).collect())
     }
 
     #[test]
-    fn an_open_server_answers_to_any_name_until_it_is_told_its_own() {
-        assert!(open_to_network(None).answers_to("lab.example"));
-        let told = open_to_network(Some("https://course.example"));
-        assert!(told.answers_to("course.example") && told.answers_to("192.0.2.7"));
-        assert!(!told.answers_to("lab.example"));
+    fn an_open_server_answers_to_an_unknown_name_only_for_agents() {
+        let (host, socket) = (("host", "lab.example:8765"), ("upgrade", "websocket"));
+        assert!(check(&[("host", "192.0.2.7:8080")]).is_ok());
+        assert!(check(&[host]).is_err());
+        assert!(check(&[host, socket, ("origin", "http://lab.example:8765")]).is_err());
+        assert!(check(&[host, socket]).is_ok());
     }
 
-    #[test]
-    fn only_a_proxy_on_this_machine_may_name_the_client() {
-        let mut headers = HeaderMap::new();
-        headers.insert("x-forwarded-for", HeaderValue::from_static("192.0.2.1, 192.0.2.2"));
-        let client = |url, peer: &str| {
-            open_to_network(url).client_ip(peer.parse().unwrap(), &headers).0.to_string()
-        };
-        let url = Some("https://course.example");
-        assert_eq!(client(url, "127.0.0.1"), "192.0.2.2");
-        assert_eq!(client(url, "192.0.2.9"), "192.0.2.9");
-        assert_eq!(client(None, "127.0.0.1"), "127.0.0.1");
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_fuzzed_name_of_another_site_gets_in(
+            disguise in r"(localhost|127\.0\.0\.1|\[::1\]|[.@:a-z0-9%\[\]-]){0,6}",
+            port in r"\.?(:[0-9]{0,6})?",
+        ) {
+            let site = format!("{disguise}.site.example{port}");
+            assert!(check(&[("host", &site)]).is_err());
+            assert!(check(&[("host", "localhost"), ("origin", &format!("http://{site}"))]).is_err());
+        }
     }
 }

@@ -5,7 +5,6 @@ use std::net::{IpAddr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::ConnectInfo;
 use axum::{Extension, Router, middleware};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -29,7 +28,7 @@ pub struct Network {
     pub port: u16,
     /// The port for the page; 0 picks a free one.
     pub web_port: u16,
-    /// The address under which a reverse proxy publishes the server.
+    /// The address at which browsers reach the server, if that is a name or a reverse proxy.
     pub public_url: Option<PublicUrl>,
 }
 
@@ -53,7 +52,7 @@ pub struct Addresses {
 }
 
 /// The open ports of a server. Both answer alike.
-pub struct Listeners {
+pub(crate) struct Listeners {
     /// For agents, and for the page unless that shares the port.
     sockets: Vec<TcpListener>,
     agent_address: SocketAddr,
@@ -71,8 +70,7 @@ impl Listeners {
         }
         let agent_address = sockets[0].local_addr()?;
         let web_address = sockets[sockets.len() - 1].local_addr()?;
-        let is_loopback = agent_address.ip().is_loopback();
-        let guard = Guard { listens_on: host, is_loopback, public_url };
+        let guard = Guard { listens_on: host, public_url };
         Ok(Self { sockets, agent_address, web_address, guard })
     }
 
@@ -105,7 +103,7 @@ impl Listeners {
     /// Answers with `router` on both ports, from tasks of the current Tokio runtime, until that ends.
     ///
     /// The router sees only requests that passed the checks, with no path prefix.
-    pub(crate) fn spawn(self, router: Router) -> io::Result<()> {
+    pub fn spawn(self, router: Router) -> io::Result<()> {
         c4_arena::allow_many_open_files();
         // The outer router makes the checks run before the inner one looks at the path.
         let checks = middleware::from_fn_with_state(Arc::new(self.guard), guard::check);
@@ -142,7 +140,7 @@ fn own_address() -> IpAddr {
 
 async fn accept(listener: tokio::net::TcpListener, router: Router, permits: Arc<Semaphore>) {
     loop {
-        let Ok((mut stream, peer)) = listener.accept().await else {
+        let Ok((mut stream, _)) = listener.accept().await else {
             // Most likely no file is free. One may be soon.
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
@@ -154,7 +152,7 @@ async fn accept(listener: tokio::net::TcpListener, router: Router, permits: Arc<
         };
         _ = stream.set_nodelay(true);
         let permit = ConnectionPermit { _permit: Arc::new(permit) };
-        let router = router.clone().layer((Extension(permit), Extension(ConnectInfo(peer))));
+        let router = router.clone().layer(Extension(permit));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new())
             .header_read_timeout(limits::IO_TIMEOUT)

@@ -7,6 +7,6 @@ mod public_url;
 pub(crate) mod relay;
 pub(crate) mod socket;
 
-pub(crate) use guard::ClientIp;
-pub use listeners::{Addresses, Listeners, Network};
+pub(crate) use listeners::Listeners;
+pub use listeners::{Addresses, Network};
 pub use public_url::PublicUrl;

@@ -1,4 +1,4 @@
-//! The address under which a reverse proxy publishes the server.
+//! The address at which browsers reach the server, if that is a name or a reverse proxy.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use axum::http::Uri;
 
 /// The first parts of the server's own paths. A prefix that began with one would be ambiguous.
-const OWN_FOLDERS: [&str; 3] = ["api", "room", "static"];
+const OWN_FOLDERS: [&str; 4] = ["agent", "api", "room", "static"];
 
 /// An address such as `https://example.edu/c4/`. It displays with a `/` at its end.
 #[derive(Clone, Debug, PartialEq, Eq)]

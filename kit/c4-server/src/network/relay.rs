@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::{Message, Utf8Bytes, WebSocket, close_code};
+use axum::extract::ws::{Message, WebSocket, close_code};
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::socket::{self, FloodGuard};
+use super::socket::{self, Closing};
 use crate::limits;
 use crate::messages::{self, Hello, ToPlayer};
 
@@ -13,49 +13,25 @@ use crate::messages::{self, Hello, ToPlayer};
 pub(crate) trait Peer: Send {
     /// The next message for the client, or why the connection is to end. The wait may be cancelled,
     /// and that must lose nothing.
-    fn next_to_send(&mut self) -> impl Future<Output = Result<Utf8Bytes, String>> + Send;
+    fn next_to_send(&mut self) -> impl Future<Output = Result<Message, Closing>> + Send;
 
     /// Carries out a message from the client.
     fn act(&mut self, message: &[u8]) -> Effect;
+
+    /// For a peer that sends pings of its own.
+    fn receive_pong(&mut self, _payload: &[u8]) -> Effect {
+        Effect::Nothing
+    }
 }
 
 /// What a message from a client did.
 #[derive(PartialEq)]
 pub(crate) enum Effect {
-    Moved,
-    NoMove,
+    /// A game was waiting for it. Only these messages may come at any rate.
+    Progress,
+    Nothing,
     /// Nothing, for this reason, which the client is told.
     Refused(String),
-}
-
-/// Why a connection ends.
-enum Closing {
-    ByClient,
-    /// For the peer's own reason.
-    ByPeer(String),
-    Unreadable,
-    Flood,
-    Silent,
-    TooSlow,
-}
-
-impl Closing {
-    fn code_and_reason(self) -> (u16, String) {
-        let (code, reason) = match self {
-            Self::ByClient => (close_code::NORMAL, ""),
-            Self::ByPeer(reason) => return (close_code::NORMAL, reason),
-            Self::Unreadable => {
-                let most = limits::MESSAGE_BYTES;
-                return (close_code::SIZE, format!("send UTF-8 JSON of up to {most} bytes"));
-            }
-            Self::Flood => {
-                (close_code::POLICY, "too many messages; move only when a state names you")
-            }
-            Self::Silent => (close_code::AWAY, "silent for too long"),
-            Self::TooSlow => (close_code::POLICY, "too slow to read"),
-        };
-        (code, reason.to_owned())
-    }
 }
 
 /// How each end finds out that the other is gone.
@@ -77,54 +53,78 @@ impl KeepAlive {
     }
 }
 
+/// Limits the rate of messages that no game was waiting for: a token bucket.
+struct FloodGuard {
+    tokens: f64,
+    refilled_at: Instant,
+}
+
+impl FloodGuard {
+    /// Counts one such message, and says whether the client is still within the limit.
+    fn allows_another(&mut self, now: Instant) -> bool {
+        let earned = (now - self.refilled_at).as_secs_f64() * limits::IDLE_MESSAGES_A_SECOND;
+        self.tokens = (self.tokens + earned).min(limits::IDLE_MESSAGES) - 1.0;
+        self.refilled_at = now;
+        self.tokens >= 0.0
+    }
+}
+
 /// Passes messages between `socket` and `peer` until one of them ends the connection. The peer is
 /// dropped before the socket is closed, which can take a while.
 pub(crate) async fn relay(mut socket: WebSocket, peer: impl Peer, keep_alive: KeepAlive) {
-    let (code, reason) = exchange(&mut socket, peer, keep_alive).await.code_and_reason();
-    socket::close(socket, code, &reason).await;
+    let closing = exchange(&mut socket, peer, keep_alive).await;
+    socket::close(socket, closing).await;
 }
 
 async fn exchange(socket: &mut WebSocket, mut peer: impl Peer, keep_alive: KeepAlive) -> Closing {
+    let past_limit = |reason: &str| Closing { code: close_code::POLICY, reason: reason.to_owned() };
+    let too_slow = || past_limit("too slow to read");
     let mut pings = interval(keep_alive.ping_every);
     pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
     // The first tick would come at once.
     pings.reset();
-    let mut flood_guard = FloodGuard::new();
     let mut last_heard = Instant::now();
+    let mut flood_guard = FloodGuard { tokens: limits::IDLE_MESSAGES, refilled_at: last_heard };
     loop {
         let outgoing = tokio::select! {
             biased;
-            text = peer.next_to_send() => match text {
-                Ok(text) => Message::Text(text),
-                Err(reason) => return Closing::ByPeer(reason),
+            next = peer.next_to_send() => match next {
+                Ok(message) => message,
+                Err(closing) => return closing,
             },
             received = socket.recv() => {
                 last_heard = Instant::now();
                 let effect = match received {
-                    Some(Ok(Message::Close(_))) | None => return Closing::ByClient,
-                    Some(Err(_)) => return Closing::Unreadable,
-                    Some(Ok(Message::Ping(_) | Message::Pong(_))) => Effect::NoMove,
+                    Some(Ok(Message::Close(_))) | None => return Closing::for_good(""),
+                    Some(Err(_)) => return unreadable(),
+                    Some(Ok(Message::Ping(_))) => Effect::Nothing,
+                    Some(Ok(Message::Pong(payload))) => peer.receive_pong(&payload),
                     Some(Ok(message)) => peer.act(&message.into_data()),
                 };
-                if !flood_guard.allows(effect != Effect::Moved) {
-                    return Closing::Flood;
+                if effect != Effect::Progress && !flood_guard.allows_another(last_heard) {
+                    return past_limit("too many messages; move only when a state names you");
                 }
                 let Effect::Refused(message) = effect else { continue };
-                Message::Text(messages::text(&ToPlayer::Error { message }).into())
+                Message::text(messages::text(&ToPlayer::Error { message }))
             }
             _ = pings.tick() => {
                 if last_heard.elapsed() > keep_alive.longest_silence {
-                    return Closing::Silent;
+                    return Closing::for_now("silent for too long");
                 }
                 let heartbeat = Message::Text(socket::HEARTBEAT);
                 if keep_alive.sends_heartbeats && !socket::send(socket, heartbeat).await {
-                    return Closing::TooSlow;
+                    return too_slow();
                 }
                 Message::Ping(Default::default())
             }
         };
         if !socket::send(socket, outgoing).await {
-            return Closing::TooSlow;
+            return too_slow();
         }
     }
+}
+
+fn unreadable() -> Closing {
+    let reason = format!("send UTF-8 JSON of up to {} bytes", limits::MESSAGE_BYTES);
+    Closing { code: close_code::SIZE, reason }
 }

@@ -2,9 +2,8 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Instant;
 
-use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket};
+use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
 use axum::extract::{FromRequestParts, OptionalFromRequestParts, WebSocketUpgrade};
 use axum::http::request::Parts;
 use axum::response::Response;
@@ -20,6 +19,25 @@ pub(crate) const HEARTBEAT: Utf8Bytes = Utf8Bytes::from_static(r#"{"type":"heart
 
 /// The most that a close frame has room for.
 const REASON_BYTES: usize = 123;
+
+/// Why a connection ends, as the client is told.
+#[derive(Debug)]
+pub(crate) struct Closing {
+    pub code: u16,
+    pub reason: String,
+}
+
+impl Closing {
+    /// Neither our pages nor `c4 agent` connect again after this.
+    pub fn for_good(reason: impl Into<String>) -> Self {
+        Self { code: close_code::NORMAL, reason: reason.into() }
+    }
+
+    /// The client may connect again.
+    pub fn for_now(reason: &str) -> Self {
+        Self { code: close_code::AWAY, reason: reason.to_owned() }
+    }
+}
 
 /// Counts a connection towards [`limits::CONNECTIONS`] until its last clone is dropped.
 #[derive(Clone)]
@@ -60,29 +78,6 @@ impl Upgrade {
     }
 }
 
-/// Limits how many messages that change nothing a client may send: a token bucket.
-pub(crate) struct FloodGuard {
-    tokens: f64,
-    refilled_at: Instant,
-}
-
-impl FloodGuard {
-    pub fn new() -> Self {
-        Self { tokens: limits::IDLE_MESSAGES, refilled_at: Instant::now() }
-    }
-
-    /// Counts one message, and says whether the client is still within the limit.
-    pub fn allows(&mut self, changed_nothing: bool) -> bool {
-        if changed_nothing {
-            let now = Instant::now();
-            let earned = (now - self.refilled_at).as_secs_f64() * limits::IDLE_MESSAGES_A_SECOND;
-            self.tokens = (self.tokens + earned).min(limits::IDLE_MESSAGES) - 1.0;
-            self.refilled_at = now;
-        }
-        self.tokens >= 0.0
-    }
-}
-
 /// The client's first message, if it comes in time and is a `T`.
 pub(crate) async fn first_message<T: DeserializeOwned>(socket: &mut WebSocket) -> Option<T> {
     let read = async {
@@ -101,7 +96,7 @@ pub(crate) async fn send(socket: &mut WebSocket, message: Message) -> bool {
 }
 
 /// Ends the connection, and tells the client why.
-pub(crate) async fn close(mut socket: WebSocket, code: u16, reason: &str) {
+pub(crate) async fn close(mut socket: WebSocket, Closing { code, reason }: Closing) {
     let reason = reason[..reason.floor_char_boundary(REASON_BYTES)].into();
     // Reading on until the client closes too makes sure that it gets the reason.
     let close = async {

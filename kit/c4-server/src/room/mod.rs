@@ -249,7 +249,13 @@ impl Room {
         self.publish();
         // Programs go on after the pause. A person says when.
         if self.seats.all_want_rematch() {
-            self.after(sleep(self.services.pause), |room, ()| room.start_if_ready());
+            let pause = self.services.pause;
+            // Even a timer of no length waits for the next millisecond.
+            if pause.is_zero() {
+                self.start_if_ready();
+            } else {
+                self.after(sleep(pause), |room, ()| room.start_if_ready());
+            }
         }
     }
 

@@ -15,7 +15,7 @@ use super::routes::Shared;
 use super::saved::Saved;
 use super::show::{Ledger, Playback};
 use super::state::{Activity, LiveState, sorted_names};
-use super::views::{Setup, StandingsView};
+use super::views::{Setup, StandingsView, names_not_loaded};
 
 const TICK: Duration = Duration::from_millis(40);
 /// After working out a league's standings, the director waits this many times as long as that took.
@@ -140,7 +140,7 @@ impl Director {
             Activity::Lobby | Activity::Loading => None,
         };
         parts.set("status", &state.status());
-        parts.set("agents", &state.registry.views());
+        parts.set("agents", &state.roster.views());
         if let Some(playback) = playback {
             parts.set("featured", &playback.view());
         }
@@ -151,7 +151,7 @@ impl Director {
         let setup = Setup {
             title: &self.title,
             names: playback.map_or(&self.local_names, |playback| playback.ledger.shown().names()),
-            not_loaded: standings.map_or(&[], |standings| &standings.not_loaded),
+            not_loaded: standings.map(names_not_loaded).unwrap_or_default(),
             notices: standings.map_or(&[], |standings| &standings.notices),
             invitation: Some(&self.invitation),
         };

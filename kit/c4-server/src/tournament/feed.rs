@@ -4,12 +4,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::extract::ws::Utf8Bytes;
+use axum::extract::ws::Message;
 use serde::Serialize;
 use tokio::sync::watch;
 
 use crate::messages;
 use crate::network::relay::{Effect, Peer};
+use crate::network::socket::Closing;
 
 /// The JSON of each part, by the part's name.
 #[derive(Clone, Debug, Default)]
@@ -57,18 +58,18 @@ pub struct Viewer {
 }
 
 impl Peer for Viewer {
-    async fn next_to_send(&mut self) -> Result<Utf8Bytes, String> {
+    async fn next_to_send(&mut self) -> Result<Message, Closing> {
         loop {
             let latest = self.latest.borrow_and_update().clone();
             if let Some(changes) = latest.changes_since(&self.sent) {
                 self.sent = latest;
                 return Ok(changes.into());
             }
-            self.latest.changed().await.map_err(|_| String::new())?;
+            self.latest.changed().await.map_err(|_| Closing::for_now(""))?;
         }
     }
 
     fn act(&mut self, _message: &[u8]) -> Effect {
-        Effect::NoMove
+        Effect::Nothing
     }
 }

@@ -1,6 +1,5 @@
 //! A tournament that is served while it is played.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -11,16 +10,17 @@ use c4_arena::{Contest, Counted, Event, Observer, Report};
 use tokio::runtime::Runtime;
 use tokio::sync::Mutex;
 
-use super::agents::{AgentGames, AgentNews, Registry, Roster};
+use super::agents::{AgentGames, Roster};
 use super::director::{Director, News};
 use super::feed::Feed;
 use super::invitation::Invitation;
 use super::page::USUAL_TITLE;
 use super::reviewer::review_featured_games;
 use super::routes::{Shared, router};
-use super::saved::{Saved, Unreadable};
+use super::saved::Saved;
 use super::state::{Activity, LiveState};
-use crate::{Addresses, Listeners, Network};
+use crate::network::Listeners;
+use crate::{Addresses, Error, Network};
 
 const POLL: Duration = Duration::from_millis(30);
 
@@ -41,38 +41,6 @@ impl Default for LiveOptions {
     fn default() -> Self {
         let title = USUAL_TITLE.to_owned();
         Self { network: Network::default(), title, log: None, return_time: Duration::from_secs(60) }
-    }
-}
-
-/// Why a tournament cannot be served.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum LiveError {
-    #[error(transparent)]
-    Server(#[from] crate::Error),
-    #[error(transparent)]
-    Saved(#[from] Unreadable),
-    #[error("an agent called {0} plays in this tournament already; rename the bot of that name")]
-    NameTaken(String),
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-}
-
-/// Something that the presenter should hear of.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Notice {
-    /// An agent has come or gone.
-    Agent(AgentNews),
-    /// Something has failed, but the tournament goes on.
-    Warning(String),
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Agent(news) => news.fmt(f),
-            Self::Warning(text) => write!(f, "warning: {text}"),
-        }
     }
 }
 
@@ -108,11 +76,12 @@ pub struct LiveTournament {
 
 impl LiveTournament {
     /// Opens the lobby for `contest`, whose entrants so far are the bots on this machine.
+    /// `tell` gets a sentence for the presenter when an agent comes or goes, and any warning.
     pub fn open(
         options: LiveOptions,
         contest: &Contest,
-        tell: impl Fn(Notice) + Clone + Send + Sync + 'static,
-    ) -> Result<Self, LiveError> {
+        tell: impl Fn(String) + Clone + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
         let LiveOptions { network, title, log, return_time } = options;
         let listeners = Listeners::bind(network)?;
         let addresses = listeners.addresses();
@@ -126,25 +95,24 @@ impl LiveTournament {
 
         let local_names: Vec<_> = contest.entrants.iter().map(|it| it.name.clone()).collect();
         if let Some(agent) = saved.agents.iter().find(|agent| local_names.contains(&agent.name)) {
-            return Err(LiveError::NameTaken(agent.name.clone()));
+            return Err(Error::NameTaken(agent.name.clone()));
         }
         let earlier_agents = (resumption != Resumption::None).then(|| saved.agents.clone());
-        let roster = Roster::new(local_names.clone(), earlier_agents);
         let (tell_of_agent, interrupt) = (tell.clone(), Arc::clone(&contest.hosting.interrupt));
-        let registry = Arc::new(Registry::new(roster, move |news| {
+        let roster = Arc::new(Roster::new(local_names.clone(), earlier_agents, move |news| {
             // When the server stops, every agent is disconnected. That is no news.
             if !interrupt.load(Ordering::Relaxed) {
-                tell_of_agent(Notice::Agent(news));
+                tell_of_agent(news);
             }
         }));
         let state = LiveState {
             activity: Activity::Lobby,
-            registry: Arc::clone(&registry),
+            roster: Arc::clone(&roster),
             will_hold_final: saved.is_final_held,
         };
         let shared = Arc::new(Shared {
             state: Mutex::new(state),
-            registry,
+            roster,
             feed: Feed::default(),
             presenter_key: saved.presenter_key.clone(),
         });
@@ -161,7 +129,7 @@ impl LiveTournament {
             local_names,
             saved,
             saved_path: log.as_deref().map(Saved::path_for),
-            warn: Box::new(move |text| tell(Notice::Warning(text))),
+            warn: Box::new(move |text| tell(format!("warning: {text}"))),
         };
         thread::Builder::new().spawn(|| director.run())?;
         let for_reviewer = Arc::downgrade(&shared);
@@ -205,20 +173,19 @@ impl LiveTournament {
         contest: &mut Contest,
         mut wants_start: impl FnMut() -> bool,
     ) -> bool {
-        let registry = &self.shared.registry;
+        let roster = &self.shared.roster;
         let is_resuming = matches!(self.resumption, Resumption::UnderWay { .. });
         let has_started = self.wait_until(|state| {
-            let has_players = registry.roster().players() >= 2;
-            if has_players && (wants_start() || is_resuming && registry.are_all_connected()) {
+            let has_players = roster.players() >= 2;
+            if has_players && (wants_start() || is_resuming && roster.are_all_connected()) {
                 // If an agent has just left, the wait goes on.
                 _ = state.start();
             }
             !matches!(state.activity, Activity::Lobby)
         });
-        if has_started && !registry.registrations().is_empty() {
-            let (registry, identity) = (Arc::clone(registry), &self.agents_identity);
-            self.agent_games =
-                Some(AgentGames::join(contest, registry, identity, self.return_time));
+        if has_started && !roster.registrations().is_empty() {
+            let (roster, identity) = (Arc::clone(roster), &self.agents_identity);
+            self.agent_games = Some(AgentGames::join(contest, roster, identity, self.return_time));
         }
         has_started
     }
@@ -271,7 +238,12 @@ impl LiveTournament {
 impl Observer for LiveTournament {
     fn observe(&self, event: Event<'_>) {
         match (event, &self.agent_games) {
-            (Event::Started(results), _) => self.post(News::Started(Box::new(results.clone()))),
+            (Event::Started(results), _) => {
+                self.post(News::Started(Box::new(results.clone())));
+                // The director saves as it takes this in. No game may reach the log before that,
+                // or a killed run would not know whose games it has.
+                self.wait_until(|state| state.playback().is_some());
+            }
             (Event::Logged(game), _) => self.post_game(game, true),
             (Event::Finished(game), _) => self.post_game(game, false),
             (Event::GameStarts { pair }, Some(games)) => games.begin(pair),

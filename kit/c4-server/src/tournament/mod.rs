@@ -27,6 +27,5 @@ mod show;
 mod state;
 mod views;
 
-pub use agents::AgentNews;
-pub use live::{LiveError, LiveOptions, LiveTournament, Notice, Resumption};
+pub use live::{LiveOptions, LiveTournament, Resumption};
 pub use page::{USUAL_TITLE, report_page};

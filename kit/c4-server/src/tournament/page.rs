@@ -3,7 +3,7 @@
 use c4_arena::Report;
 use serde_json::json;
 
-use super::views::{Details, Setup, StandingsView};
+use super::views::{Details, Setup, StandingsView, names_not_loaded};
 use crate::assets::{self, Asset, assets};
 use crate::messages;
 
@@ -46,7 +46,7 @@ pub fn report_page(report: &Report, title: &str) -> String {
     let setup = Setup {
         title,
         names: results.names(),
-        not_loaded: &standings.not_loaded,
+        not_loaded: names_not_loaded(standings),
         notices: &standings.notices,
         invitation: None,
     };
@@ -57,7 +57,7 @@ pub fn report_page(report: &Report, title: &str) -> String {
         "bracket": standings.bracket,
     });
     let details = Details::new(results, standings, |_| true);
-    // A `<` in a name or a traceback could end the element that holds the data.
+    // A `<` in a name could end the element that holds the data.
     let data = messages::text(&Embedded { parts, details }).replace('<', "\\u003c");
     let element = format!("<script type=\"application/json\" id=\"report\">{data}</script>\n");
     assets::self_contained(FILES).replacen("</body>", &(element + "</body>"), 1)

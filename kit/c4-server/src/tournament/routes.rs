@@ -2,32 +2,30 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::{WebSocket, close_code};
+use axum::extract::ws::WebSocket;
 use axum::extract::{Query, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
-use percent_encoding::percent_decode_str;
+use axum::{Json, Router};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
-use super::agents::{self, Applicant, Registry, WantedName};
+use super::agents::{self, Roster};
 use super::feed::Feed;
 use super::page;
 use super::state::{Command, LiveState};
 use super::views::Details;
 use crate::assets;
 use crate::messages::{self, Hello};
-use crate::network::ClientIp;
 use crate::network::relay::{KeepAlive, relay};
-use crate::network::socket::{self, Upgrade};
+use crate::network::socket::{self, Closing, Upgrade};
 
 /// What the requests and the tournament's own threads share.
 pub struct Shared {
     pub state: Mutex<LiveState>,
-    pub registry: Arc<Registry>,
+    pub roster: Arc<Roster>,
     pub feed: Feed,
     pub presenter_key: String,
 }
@@ -74,15 +72,8 @@ async fn command(State(shared): State<Arc<Shared>>, Json(signed): Json<SignedCom
     }
 }
 
-#[derive(Deserialize)]
-struct AgentQuery {
-    key: Option<String>,
-}
-
 async fn socket_or_file(
     State(shared): State<Arc<Shared>>,
-    Extension(ClientIp(address)): Extension<ClientIp>,
-    Query(AgentQuery { key }): Query<AgentQuery>,
     uri: Uri,
     upgrade: Option<Upgrade>,
 ) -> Response {
@@ -90,31 +81,15 @@ async fn socket_or_file(
         let not_found = (StatusCode::NOT_FOUND, "Nothing is here. The page is at /");
         return assets::serve(page::FILES, uri.path()).unwrap_or_else(|| not_found.into_response());
     };
-    let applicant = move |announced: &str| {
-        let name = name_in(uri.path()).unwrap_or(WantedName::Announced(announced.to_owned()));
-        Applicant { name, address, key }
-    };
-    upgrade.accept(move |socket| serve_socket(socket, shared, applicant))
+    upgrade.accept(async move |socket| serve_socket(socket, &shared, uri.path()).await)
 }
 
-/// The name in `/agent/NAME`. An agent may connect to any other path too.
-fn name_in(path: &str) -> Option<WantedName> {
-    let encoded = path.strip_prefix("/agent/")?.trim_end_matches('/');
-    let name = percent_decode_str(encoded).decode_utf8_lossy().into_owned();
-    (!name.is_empty()).then_some(WantedName::Chosen(name))
-}
-
-async fn serve_socket(
-    mut socket: WebSocket,
-    shared: Arc<Shared>,
-    applicant: impl FnOnce(&str) -> Applicant,
-) {
+async fn serve_socket(mut socket: WebSocket, shared: &Shared, path: &str) {
     let hello: Option<Hello> = socket::first_message(&mut socket).await;
     match &hello {
-        Some(hello @ Hello::Agent { agent_name }) => {
-            let applicant = applicant(agent_name.as_str().unwrap_or_default());
-            let registry = Arc::clone(&shared.registry);
-            agents::serve(socket, KeepAlive::for_client(hello), applicant, registry).await;
+        Some(hello @ Hello::Agent { .. }) => {
+            let roster = Arc::clone(&shared.roster);
+            agents::serve(socket, KeepAlive::for_client(hello), path, roster).await;
         }
         Some(hello @ Hello::Watcher) => {
             relay(socket, shared.feed.viewer(), KeepAlive::for_client(hello)).await;
@@ -122,7 +97,7 @@ async fn serve_socket(
         _ => {
             let advice =
                 r#"a tournament is on: send {"client":"agent"} to enter, or open the page"#;
-            socket::close(socket, close_code::NORMAL, advice).await;
+            socket::close(socket, Closing::for_good(advice)).await;
         }
     }
 }

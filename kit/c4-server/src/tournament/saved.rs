@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::agents::Registration;
+use crate::Error;
 
 const FORMAT: u32 = 1;
 
@@ -23,16 +24,6 @@ pub struct Saved {
     pub is_final_held: bool,
     /// The players of each knockout match whose result the room has seen.
     pub matches_seen: BTreeSet<[String; 2]>,
-}
-
-/// Why a tournament cannot go on from what was saved.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "cannot read {path}: {problem}; it lists the agents of an earlier run, so restore it, or name a new file with --log"
-)]
-pub struct Unreadable {
-    path: PathBuf,
-    problem: String,
 }
 
 fn random_word() -> String {
@@ -59,12 +50,12 @@ impl Saved {
     }
 
     /// What an earlier run left beside `log`. Without that log, it counts for nothing.
-    pub fn read(log: &Path) -> Result<Option<Self>, Unreadable> {
+    pub fn read(log: &Path) -> Result<Option<Self>, Error> {
         let path = Self::path_for(log);
         if !log.is_file() || !path.exists() {
             return Ok(None);
         }
-        let unreadable = |problem: String| Unreadable { path: path.clone(), problem };
+        let unreadable = |problem: String| Error::CannotResume { path: path.clone(), problem };
         let bytes = std::fs::read(&path).map_err(|error| unreadable(error.to_string()))?;
         let saved: Self =
             serde_json::from_slice(&bytes).map_err(|error| unreadable(error.to_string()))?;
@@ -74,7 +65,7 @@ impl Saved {
         Ok(Some(saved))
     }
 
-    /// Replaces the file in one step. Only its owner can read it, as it holds keys.
+    /// Replaces the file in one step. Only its owner can read it, as it holds secrets.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         let folder = std::path::absolute(path)?.with_file_name("");
         let mut file = tempfile::NamedTempFile::new_in(folder)?;

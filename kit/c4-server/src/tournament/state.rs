@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::Registry;
+use super::agents::Roster;
 use super::saved::Saved;
 use super::show::{CannotShow, Hold, MatchId, Pace, Playback};
 
@@ -16,9 +16,6 @@ pub enum Command {
     CheckKey,
     Start,
     RemoveAgent {
-        name: String,
-    },
-    WaiveProof {
         name: String,
     },
     Hold {
@@ -43,7 +40,6 @@ pub enum PlaybackCommand {
 
 /// Why a presenter's command was not carried out.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Declined {
     #[error("It takes two players. Wait for agents to enter, or name bots in the command.")]
     TooFewPlayers,
@@ -51,8 +47,6 @@ pub enum Declined {
     NotStarted,
     #[error("Only an agent that is connected can be removed, and only before the start.")]
     CannotRemove,
-    #[error("No agent of this name is away.")]
-    NotAway,
     #[error(transparent)]
     CannotShow(#[from] CannotShow),
 }
@@ -86,7 +80,7 @@ pub struct Status {
 
 pub struct LiveState {
     pub activity: Activity,
-    pub registry: Arc<Registry>,
+    pub roster: Arc<Roster>,
     /// Whether the final is to be held, until a ledger takes that over.
     pub will_hold_final: bool,
 }
@@ -104,10 +98,7 @@ impl LiveState {
             Command::CheckKey => Ok(()),
             Command::Start => self.start(),
             Command::RemoveAgent { name } => {
-                self.registry.remove(&name).then_some(()).ok_or(Declined::CannotRemove)
-            }
-            Command::WaiveProof { name } => {
-                self.registry.waive_proof(&name).then_some(()).ok_or(Declined::NotAway)
+                self.roster.remove(&name).then_some(()).ok_or(Declined::CannotRemove)
             }
             Command::Hold { is_held } => {
                 self.will_hold_final = is_held;
@@ -122,11 +113,9 @@ impl LiveState {
     /// Closes the entries, so that the contest can begin. A second start does nothing.
     pub fn start(&mut self) -> Result<(), Declined> {
         if matches!(self.activity, Activity::Lobby) {
-            let mut roster = self.registry.roster();
-            if roster.players() < 2 {
+            if !self.roster.close() {
                 return Err(Declined::TooFewPlayers);
             }
-            roster.close();
             self.activity = Activity::Loading;
         }
         Ok(())
@@ -135,7 +124,7 @@ impl LiveState {
     pub fn status(&self) -> Status {
         let before_play = Status {
             phase: Phase::Lobby,
-            takes_entries: self.registry.roster().is_open,
+            takes_entries: self.roster.is_open(),
             hold: if self.will_hold_final { Hold::Armed } else { Hold::Off },
             is_paused: false,
             pace: Pace::default(),
@@ -156,7 +145,7 @@ impl LiveState {
     /// `earlier` brought up to date, once the contest has accepted its log and begun.
     pub fn to_save(&self, earlier: &Saved) -> Option<Saved> {
         let mut saved = earlier.clone();
-        saved.agents = self.registry.registrations();
+        saved.agents = self.roster.registrations();
         saved.is_under_way = true;
         saved.is_final_held = matches!(self.status().hold, Hold::Armed | Hold::Holding);
         match &self.activity {

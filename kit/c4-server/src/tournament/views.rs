@@ -1,9 +1,11 @@
 //! The JSON that the page reads, whether it is live or a report. `web/tournament/state.js` has the
 //! same types. Players go by their place in [`Setup::names`].
+//!
+//! A whole class reads it. So it has nothing that a bot printed: a traceback quotes its source.
 
 use std::collections::BTreeMap;
 
-use c4_arena::{Ending, KeptGame, NotLoaded, Reason, Results, Seat, Standing, Standings};
+use c4_arena::{Ending, KeptGame, Reason, Results, Seat, Standing, Standings};
 use serde::Serialize;
 
 use super::invitation::Invitation;
@@ -14,9 +16,13 @@ use crate::messages::GameView;
 pub struct Setup<'a> {
     pub title: &'a str,
     pub names: &'a [String],
-    pub not_loaded: &'a [NotLoaded],
+    pub not_loaded: Vec<&'a str>,
     pub notices: &'a [String],
     pub invitation: Option<&'a Invitation>,
+}
+
+pub fn names_not_loaded(standings: &Standings) -> Vec<&str> {
+    standings.not_loaded.iter().map(|bot| bot.name.as_str()).collect()
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -103,14 +109,14 @@ pub struct Details<'a> {
 struct PlayerDetails<'a> {
     /// Each opponent, with the wins, draws and losses against it.
     opponents: Vec<(usize, u64, u64, u64)>,
-    forfeits: Vec<ForfeitView<'a>>,
+    forfeits: Vec<ForfeitView>,
     mistakes: &'a [String],
 }
 
+/// A player's forfeits for one reason, and the first of them.
 #[derive(Debug, Serialize)]
-struct ForfeitView<'a> {
+struct ForfeitView {
     count: u64,
-    detail: &'a str,
     game: FinishedGame,
 }
 
@@ -135,10 +141,15 @@ impl<'a> PlayerDetails<'a> {
     fn new(results: &'a Results, row: &'a Standing) -> Self {
         let opponents = results.opponents(row.player);
         let opponents = opponents.map(|(other, it)| (other, it.wins, it.draws, it.losses));
-        let forfeits = results.forfeits(row.player).iter().map(|forfeit| ForfeitView {
-            count: forfeit.count,
-            detail: &forfeit.example.played.ending.detail,
-            game: FinishedGame::new(&forfeit.example),
+        let counts = [
+            (Reason::Crash, row.forfeits.crash),
+            (Reason::Timeout, row.forfeits.timeout),
+            (Reason::Illegal, row.forfeits.illegal),
+        ];
+        let forfeits = counts.into_iter().filter_map(|(reason, count)| {
+            let mut examples = results.forfeits(row.player).iter().map(|forfeit| &forfeit.example);
+            let first = examples.find(|game| game.played.ending.reason == reason)?;
+            (count > 0).then(|| ForfeitView { count, game: FinishedGame::new(first) })
         });
         Self {
             opponents: opponents.collect(),

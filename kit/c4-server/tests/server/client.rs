@@ -1,5 +1,6 @@
 //! A server for one test, and clients for it.
 
+use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
@@ -19,16 +20,30 @@ pub fn start(config: Config) -> SocketAddr {
     address
 }
 
+/// The status and the body of the answer to a request, such as `GET /api/rooms`.
+pub fn request(server: SocketAddr, start: &str, body: &str) -> (u16, String) {
+    let mut stream = TcpStream::connect(server).unwrap();
+    let length = body.len();
+    let headers =
+        format!("host: {server}\r\ncontent-type: application/json\r\ncontent-length: {length}");
+    let request = format!("{start} HTTP/1.1\r\n{headers}\r\nconnection: close\r\n\r\n{body}");
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+    (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+}
+
 pub struct Client(pub WebSocket<TcpStream>);
 
 impl Client {
-    pub fn new(server: SocketAddr, path: &str, hello: Value) -> Self {
+    pub fn new(server: SocketAddr, path: &str, hello: impl ToString) -> Self {
         let stream = TcpStream::connect(server).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream.set_nodelay(true).unwrap();
         let mut client =
             Self(tungstenite::client(format!("ws://{server}{path}"), stream).unwrap().0);
-        client.send(hello);
+        client.0.send(hello.to_string().into()).unwrap();
         client
     }
 

@@ -4,7 +4,6 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
 use c4_server::{Config, Error, Network, PublicUrl, Server};
-use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::json;
 
 use crate::client::{Client, config, start};
@@ -131,24 +130,4 @@ fn a_bad_position_and_a_taken_port_are_explained() {
         }),
         Err(Error::PortInUse { flag: "--web-port", .. })
     ));
-}
-
-#[test]
-fn each_fuzzed_message_gets_one_answer() {
-    let server = start(config());
-    let messages = r#"\{"action":"move","column":(-?[0-9]{2,25}|[0-9]e[1-9]{1,3}|".{0,50}"|[\[{\]}]{0,200}|null)\}|.{0,40}"#;
-    let agent = std::cell::RefCell::new((Client::agent(server, "/room/0?opponent=left", 1), 0));
-    agent.borrow_mut().0.next();
-    let seeded = ProptestConfig { rng_seed: RngSeed::Fixed(4), ..ProptestConfig::default() };
-    proptest::proptest!(seeded, |(text in proptest::string::string_regex(messages).unwrap())| {
-        let (client, sent) = &mut *agent.borrow_mut();
-        *sent += 1;
-        // A new room before the rate limit would close this connection.
-        if *sent % 150 == 0 {
-            *client = Client::agent(server, &format!("/room/{sent}?opponent=left"), 1);
-            client.next();
-        }
-        client.0.send(text.into()).unwrap();
-        assert_eq!(client.next()["type"], "error");
-    });
 }

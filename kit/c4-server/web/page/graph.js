@@ -2,7 +2,7 @@
 // the graph. The labels are HTML and few, so they keep their size and stay apart on any board.
 
 import { disc } from "../shared/board.js";
-import { make } from "../shared/dom.js";
+import { make, svg } from "../shared/dom.js";
 import { seatAt } from "../shared/game.js";
 
 /** @import { GameView, Seat } from "../shared/game.js" */
@@ -10,7 +10,7 @@ import { seatAt } from "../shared/game.js";
 /** @typedef {"win-to-loss" | "win-to-draw" | "draw-to-loss"} MistakeKind */
 
 /** @type {Record<MistakeKind, string>} */
-export const MISTAKE_NAMES = {
+const MISTAKE_NAMES = {
   "win-to-loss": "win to loss",
   "win-to-draw": "win to draw",
   "draw-to-loss": "draw to loss",
@@ -37,30 +37,23 @@ function levelOf(verdict, seat) {
   return (verdict === "win") === (seat === 1) ? LEVEL.red : LEVEL.yellow;
 }
 
-/** @param {string} tag @param {Record<string, string | number>} attributes */
-function shape(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return element;
-}
-
 /** The shapes of the position after `ply` moves, which is one unit wide.
  * @param {number | null} level @param {number} ply */
 function positionShapes(level, ply) {
   if (level === null)
-    return [shape("rect", { class: "unknown", x: ply, y: 0, width: 1, height: HEIGHT })];
-  const area = shape("rect", {
+    return [svg("rect", { class: "unknown", x: ply, y: 0, width: 1, height: HEIGHT })];
+  const area = svg("rect", {
     class: level === LEVEL.red ? "red" : "yellow",
     x: ply,
     y: Math.min(level, LEVEL.draw),
     width: 1,
     height: Math.abs(level - LEVEL.draw),
   });
-  return [area, shape("path", { class: "level", d: `M${ply} ${level}h1` })];
+  return [area, svg("path", { class: "level", d: `M${ply} ${level}h1` })];
 }
 
 export class Graph {
-  #shapes = shape("svg", { preserveAspectRatio: "none", role: "img" });
+  #shapes = svg("svg", { preserveAspectRatio: "none", role: "img" });
   #markers = make("div", { className: "markers" });
   #cursor = make("div", { className: "cursor" });
   #plot = make("div", { className: "plot" }, this.#shapes, this.#cursor, this.#markers);
@@ -102,7 +95,7 @@ export class Graph {
     this.#positions = levels.length;
     this.#plot.style.setProperty("--positions", String(levels.length));
     this.#shapes.setAttribute("viewBox", `0 0 ${levels.length} ${HEIGHT}`);
-    const midline = shape("path", { class: "midline", d: `M0 ${LEVEL.draw}H${levels.length}` });
+    const midline = svg("path", { class: "midline", d: `M0 ${LEVEL.draw}H${levels.length}` });
     this.#shapes.replaceChildren(midline, ...levels.flatMap(positionShapes));
     this.#markers.replaceChildren();
 
@@ -111,7 +104,7 @@ export class Graph {
       const [from, to] = [levels[ply], levels[ply + 1]];
       if (!move.is_mistake || from === null || to === null) continue;
       const kind = kindOf(move);
-      this.#shapes.append(shape("path", { class: kind, d: `M${ply + 1} ${from}V${to}` }));
+      this.#shapes.append(svg("path", { class: kind, d: `M${ply + 1} ${from}V${to}` }));
       const element = this.#placed(marker(kind), ply + 1);
       element.style.top = `${to}%`;
       element.title = `Move ${ply + 1}: ${MISTAKE_NAMES[kind]}`;

@@ -6,6 +6,7 @@ import { roomsToJoin } from "./room-list.js";
 import { openSession } from "./session.js";
 import {
   EMPTY_GAME,
+  GUEST,
   USUAL_SIZE,
   field,
   form,
@@ -43,7 +44,7 @@ const CLOCKS = [
 
 /** @type {Screen} */
 export function newGameScreen(_parameters, signal) {
-  const name = Object.assign(nameInput(), { placeholder: "Guest" });
+  const name = nameInput();
   const opponent = picker(OPPONENTS, "engine:4");
   const size = sizePicker(USUAL_SIZE);
   const opener = picker(OPENERS, "1");
@@ -57,7 +58,7 @@ export function newGameScreen(_parameters, signal) {
       opener: opener.value,
       move_time: clock.value,
     });
-    session.sit(name.value.trim() || "Guest");
+    session.sit(name.value.trim() || GUEST);
     // A second click comes before the next screen does, and would start a second game.
     submit.disabled = true;
     location.hash = session.address;

@@ -11,6 +11,7 @@ import { Scoreboard } from "./scoreboard.js";
 import { onSessionChange, openSession } from "./session.js";
 import {
   EMPTY_GAME,
+  GUEST,
   StatusLine,
   field,
   form,
@@ -110,9 +111,13 @@ export function playScreen(parameters, signal) {
 function joinCard(session) {
   const offer = make("p");
   const refusal = make("p", { className: "problem", role: "alert" });
-  const name = Object.assign(nameInput(), { required: true });
+  const name = nameInput();
   const submit = make("button", { className: "primary" }, "Join");
-  const nameForm = form(() => session.sit(name.value), field("Your name", name), submit);
+  const nameForm = form(
+    () => session.sit(name.value.trim() || GUEST),
+    field("Your name", name),
+    submit,
+  );
   nameForm.className = "field-row";
   const resume = button("Play here", () => session.resume(), "primary");
   const lostGame = linkButton("Analyse your game");

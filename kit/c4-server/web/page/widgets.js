@@ -32,9 +32,13 @@ export function field(label, control) {
   return make("label", { className: "field" }, label, control);
 }
 
+/** The name of a visitor who gives none. */
+export const GUEST = "Guest";
+
 /** A field for the visitor's name, which the browser remembers. */
 export function nameInput() {
-  const input = make("input", { value: localStorage.getItem("name") ?? "", maxLength: 40 });
+  const value = localStorage.getItem("name") ?? "";
+  const input = make("input", { value, placeholder: GUEST, maxLength: 40 });
   input.addEventListener("input", () => localStorage.setItem("name", input.value));
   return input;
 }

@@ -15,6 +15,15 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** An SVG element.
+ * @param {string} tag @param {Record<string, string | number>} attributes @param {Node[]} children */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
 /** @param {string} title @param {(Node | string)[]} children */
 export const card = (title, ...children) =>
   make("section", { className: "card", ariaLabel: title }, make("h2", {}, title), ...children);

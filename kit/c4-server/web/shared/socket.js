@@ -6,7 +6,7 @@ const RETRY_MS = 1000;
 
 /**
  * @typedef {{ state: "connecting" | "open" | "lost" }
- *   | { state: "closed", code: number, reason: string }} Link
+ *   | { state: "closed", reason: string }} Link
  * "lost" is tried again. "closed" is final: the server has said why it ended the connection.
  */
 
@@ -67,10 +67,10 @@ export function connect({ path, hello, onMessage, onLink, signal }) {
     };
     /** @param {CloseEvent} event */
     const closed = ({ code, reason }) => {
-      const isOnPurpose = reason !== "" && (code === 1000 || code >= 4000);
+      const isOnPurpose = reason !== "" && code === 1000;
       if (!isOnPurpose) return retry();
       hangUp();
-      onLink({ state: "closed", code, reason });
+      onLink({ state: "closed", reason });
     };
     socket.addEventListener("open", () => send(hello()), options);
     socket.addEventListener("message", receive, options);

@@ -22,6 +22,10 @@ export function linkToPlayer(link, label, name) {
   setText(label, name);
 }
 
+/** The page has no tracebacks, since those quote a student's source. */
+export const checkHint = () =>
+  make("p", { className: "quiet" }, "To see why, its author runs ", make("code", {}, "c4 check"));
+
 /** A list of lines of text. @param {string} className */
 export function textList(className) {
   const element = make("ul", { className });
@@ -62,12 +66,4 @@ export function changeDetector() {
     last = values;
     return !isSame;
   };
-}
-
-/** @param {string} tag @param {Record<string, string>} attributes @param {Node[]} children */
-export function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
 }

@@ -56,7 +56,7 @@ function playerPlate(side) {
     const rank = rows.find((row) => row.player === player)?.rank;
     linkToPlayer(element, name, setup.names[player]);
     setText(standing, slot ? `Seed ${slot.seed}` : `Rank ${rank}`);
-    setText(points, slot ? pointsText(slot.points) : "");
+    setText(points, slot && match?.games ? pointsText(slot.points) : "");
     const isActive = game.ending ? game.ending.winner === side : lengthOf(game) % 2 === side;
     element.classList.toggle("active", isActive);
   }

@@ -80,12 +80,15 @@ function ownBotLink() {
   const [rank, name, record] = [span("rank"), nameElement(), span("record")];
   const element = make("a", { className: "own-bot" }, rank, name, record);
   /** @param {State} state */
-  function show({ rows, followed, bracket }) {
+  function show({ rows, followed, bracket, setup }) {
     const row = rows.find((row) => row.name === followed);
-    element.hidden = !row;
-    if (!row) return;
-    linkToPlayer(element, name, row.name);
-    rank.hidden = bracket !== null;
+    element.hidden = followed === null || !(row || setup.not_loaded.includes(followed));
+    linkToPlayer(element, name, followed ?? "");
+    rank.hidden = !row || bracket !== null;
+    if (!row) {
+      element.href = "#standings";
+      return setText(record, "Did not load");
+    }
     setText(rank, `#${row.rank}`);
     setText(record, bracket ? runText(bracket, row.player) : recordText(row));
   }

@@ -1,7 +1,7 @@
 // How to open this page on a phone: its address, and a QR code of it.
 
-import { setText } from "../shared/dom.js";
-import { div, span, svg } from "./elements.js";
+import { setText, svg } from "../shared/dom.js";
+import { div, span } from "./elements.js";
 
 /** @import { View } from "./state.js" */
 
@@ -9,7 +9,7 @@ import { div, span, svg } from "./elements.js";
 const QUIET_ZONE = 3;
 
 /** @param {string} url */
-export const withoutScheme = (url) => url.replace(/^http:\/\//, "").replace(/\/$/, "");
+const withoutScheme = (url) => url.replace(/^http:\/\//, "").replace(/\/$/, "");
 
 /** @returns {View} */
 export function invitation() {

@@ -1,7 +1,7 @@
 // Before the start: how to follow and to enter, and who has entered.
 
 import { KeyedList, button, isolated, make, setText } from "../shared/dom.js";
-import { div, nameElement, span, unlessAimedAt } from "./elements.js";
+import { changeDetector, div, nameElement, span, unlessAimedAt } from "./elements.js";
 import { invitation } from "./invitation.js";
 import { isFound } from "./state.js";
 import { counted } from "./words.js";
@@ -21,7 +21,7 @@ export function lobbyScreen(actions) {
     "entry",
     span("label", "To enter your agent, connect it to"),
     agentAddress,
-    span("label", "with your own NAME, and leave it running."),
+    span("label", "Make up your own NAME and SECRET, and leave it running."),
   );
   const localOnly = make(
     "p",
@@ -39,6 +39,7 @@ export function lobbyScreen(actions) {
     () => entrantChip(actions),
   );
   const redraw = unlessAimedAt(list);
+  const isNewChoice = changeDetector();
   const element = div(
     "lobby",
     make("section", { className: "card joining" }, phones.element, entry, localOnly),
@@ -56,7 +57,7 @@ export function lobbyScreen(actions) {
     const addresses = state.setup.invitation?.addresses;
     phones.show(state);
     entry.hidden = !state.status.takes_entries;
-    setText(agentAddress, `${addresses?.agents.replace(/\/$/, "")}/agent/NAME`);
+    setText(agentAddress, `${addresses?.agents.replace(/\/$/, "")}/agent/NAME/SECRET`);
     localOnly.hidden = !addresses?.is_local;
 
     // The newest agent comes first, where its owner is looking for it.
@@ -67,7 +68,8 @@ export function lobbyScreen(actions) {
     setText(waiting, waitingFor(state));
     const letters = all.reduce((sum, { name }) => sum + name.length + LETTERS_BETWEEN, 0);
     list.style.setProperty("--scale", String(Math.min(1, Math.sqrt(LETTERS_THAT_FIT / letters))));
-    redraw(() => entrants.show(all.filter(({ name }) => isFound(name, state.search))));
+    const found = all.filter(({ name }) => isFound(name, state.search));
+    redraw(() => entrants.show(found), isNewChoice(state.followed, state.search));
   }
   return { element, show };
 }

@@ -1,7 +1,7 @@
 // One player: its figures, forfeits and typical mistakes, and its games against each opponent.
 
 import { KeyedList, button, card, isolated, make, setText } from "../shared/dom.js";
-import { changeDetector, div, nameElement, span, textList } from "./elements.js";
+import { changeDetector, checkHint, div, nameElement, span, textList } from "./elements.js";
 import { gameList } from "./game-list.js";
 import { gameReplay } from "./game-replay.js";
 import { gamesOf, playerAddress } from "./state.js";
@@ -112,7 +112,6 @@ function playerSummary(actions) {
   const name = nameElement();
   const follow = button("", () => {});
   const presence = span("quiet");
-  const waive = button("Let it return from any address", () => {});
   /** @type {[string, (row: Row, state: State) => string][]} */
   const figures = [
     ["Rank", (row, { rows, bracket }) => (bracket ? "" : `${row.rank} of ${rows.length}`)],
@@ -129,7 +128,7 @@ function playerSummary(actions) {
   const element = make(
     "section",
     { className: "card summary" },
-    div("summary-heading", make("h2", {}, name), presence, waive, follow),
+    div("summary-heading", make("h2", {}, name), presence, follow),
     make("dl", {}, ...cells),
   );
 
@@ -146,10 +145,7 @@ function playerSummary(actions) {
     follow.onclick = () => actions.follow(isFollowed ? null : row.name);
 
     const agent = state.agents.find((agent) => agent.name === row.name);
-    const returns = agent?.returns ? `; came back ${counted(agent.returns, "time")}` : "";
-    setText(presence, agent ? `Agent: ${agent.is_connected ? "connected" : "away"}${returns}` : "");
-    waive.hidden = !state.isPresenter || !agent || agent.is_connected || agent.is_proof_waived;
-    waive.onclick = () => actions.command({ action: "waive_proof", name: row.name });
+    setText(presence, agent ? `Agent: ${agent.is_connected ? "connected" : "away"}` : "");
   }
   return { element, show };
 }
@@ -157,32 +153,24 @@ function playerSummary(actions) {
 function forfeitList() {
   /** @typedef {{ forfeit: PlayerDetails["forfeits"][number], row: Row, names: string[] }} Item */
   const newRow = () => {
-    const [title, detail, link] = [make("summary"), make("pre"), make("a")];
+    const [title, link] = [make("b"), make("a")];
     /** @param {Item} item */
-    function update({ forfeit: { count, detail: text, game }, row, names }) {
+    function update({ forfeit: { count, game }, row, names }) {
       const opponent = names[game.players.find((player) => player !== row.player) ?? row.player];
       setText(title, `${counted(count, "game")}: ${REASONS[game.ending.reason]}`);
-      setText(detail, text);
       setText(link, `Replay ${count > 1 ? "the first" : "it"}, against ${isolated(opponent)}`);
       link.href = playerAddress(row.name, { game: String(game.id) });
     }
-    return {
-      element: make("details", { open: list.childElementCount < 2 }, title, detail, link),
-      update,
-    };
+    return { element: make("p", {}, title, make("br"), link), update };
   };
-  const list = div("");
+  const list = div("forfeit-list");
   const rows = new KeyedList(list, ({ forfeit }) => forfeit.game.id, newRow);
-  const rest = make("p", { className: "quiet" });
-  const element = card("Forfeits", list, rest);
+  const element = card("Forfeits", list, checkHint());
 
   /** @param {State} state @param {Row} row @param {PlayerDetails["forfeits"]} forfeits */
   function show({ setup }, row, forfeits) {
     element.hidden = forfeits.length === 0;
     rows.show(forfeits.map((forfeit) => ({ forfeit, row, names: setup.names })));
-    const unlisted = row.forfeits - forfeits.reduce((sum, { count }) => sum + count, 0);
-    rest.hidden = unlisted <= 0;
-    setText(rest, `The game log has ${counted(unlisted, "more forfeit")}.`);
   }
   return { element, show };
 }

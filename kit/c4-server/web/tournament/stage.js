@@ -106,9 +106,10 @@ function podiumView() {
         if (!row) return;
         linkToPlayer(link, name, row.name);
         link.dataset.rank = String(row.rank);
-        const sharing = rows.slice(placed.length).filter((other) => other.rank === row.rank).length;
+        const sharing = rows.slice(placed.length).filter((other) => other.rank === row.rank);
         const merit = bracket ? `won ${counted(row.wins, "game")}` : `Elo ${eloText(row)}`;
-        setText(record, sharing > 0 ? `level with ${sharing} more` : merit);
+        const equals = sharing.length === 1 ? isolated(sharing[0].name) : `${sharing.length} more`;
+        setText(record, sharing.length > 0 ? `level with ${equals}` : merit);
         setText(rank, String(row.rank));
       });
     },

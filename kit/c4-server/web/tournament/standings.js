@@ -1,8 +1,9 @@
 // The whole standings, narrowed by the search, and the bots that did not load.
 
-import { KeyedList, isolated, make, setText } from "../shared/dom.js";
+import { KeyedList, card, isolated, make, setText } from "../shared/dom.js";
 import {
   changeDetector,
+  checkHint,
   div,
   linkToPlayer,
   nameElement,
@@ -13,7 +14,7 @@ import {
 import { gamesOf, isFound, isOver } from "./state.js";
 import { accuracyText, counted, eloText, formatted, shareText } from "./words.js";
 
-/** @import { Row, Setup, State, View } from "./state.js" */
+/** @import { Row, State, View } from "./state.js" */
 /** @typedef {{ row: Row, axis: { least: number, span: number }, state: State }} Line */
 
 /**
@@ -59,7 +60,8 @@ export function standingsScreen() {
   const table = make("table", { ariaLabel: "Standings" }, make("thead", {}, headings), body);
   const nobody = make("p", { className: "empty", role: "status" });
   const explanation = make("p", { className: "quiet" });
-  const notLoaded = notLoadedList();
+  const notLoaded = textList("not-loaded");
+  const notLoadedCard = card("Did not load, and so did not play", notLoaded.element, checkHint());
   const redraw = unlessAimedAt(body);
   const [hasChanged, isNewSearch] = [changeDetector(), changeDetector()];
 
@@ -84,12 +86,13 @@ export function standingsScreen() {
     const order = state.bracket ? "In a knockout, the rank is how far a player got. " : "";
     setText(explanation, order + EXPLANATION + (hasAccuracy ? ACCURACY : ""));
 
-    const failed = setup.not_loaded.filter(({ name }) => isFound(name, search));
+    const failed = setup.not_loaded.filter((name) => isFound(name, search));
     notLoaded.show(failed);
+    notLoadedCard.hidden = failed.length === 0;
     nobody.hidden = found.length + failed.length > 0;
     setText(nobody, `No bot has “${isolated(search)}” in its name.`);
   }
-  const element = div("standings", notices.element, table, nobody, explanation, notLoaded.element);
+  const element = div("standings", notices.element, table, nobody, explanation, notLoadedCard);
   return { element, show };
 }
 
@@ -129,30 +132,4 @@ function tableLine() {
     );
   }
   return { element, update };
-}
-
-function notLoadedList() {
-  const list = make("div");
-  const newRow = () => {
-    const [name, problem] = [nameElement(), make("pre")];
-    /** @param {Setup["not_loaded"][number]} bot */
-    function update(bot) {
-      setText(name, bot.name);
-      setText(problem, bot.problem);
-    }
-    return { element: make("details", { open: true }, make("summary", {}, name), problem), update };
-  };
-  const rows = new KeyedList(list, ({ name }) => name, newRow);
-  const element = make(
-    "section",
-    { className: "card not-loaded" },
-    make("h2", {}, "Did not load, and so did not play"),
-    list,
-  );
-  /** @param {Setup["not_loaded"]} bots */
-  function show(bots) {
-    element.hidden = bots.length === 0;
-    rows.show(bots);
-  }
-  return { element, show };
 }

@@ -8,7 +8,7 @@
  * @typedef {object} Setup
  * @property {string} title
  * @property {string[]} names
- * @property {{ name: string, problem: string }[]} not_loaded
+ * @property {string[]} not_loaded
  * @property {string[]} notices
  * @property {Invitation | null} invitation
  *
@@ -26,8 +26,6 @@
  * @typedef {object} Agent
  * @property {string} name
  * @property {boolean} is_connected
- * @property {number} returns
- * @property {boolean} is_proof_waived
  *
  * @typedef {{ wins: number, draws: number, losses: number }} Tally
  *
@@ -90,7 +88,7 @@
  *
  * @typedef {object} PlayerDetails
  * @property {[opponent: number, wins: number, draws: number, losses: number][]} opponents
- * @property {{ count: number, detail: string, game: Game }[]} forfeits
+ * @property {{ count: number, game: Game }[]} forfeits for each reason, with the first
  * @property {string[]} mistakes
  * @typedef {{ players: Record<number, PlayerDetails>, games: Game[] }} Details
  *

@@ -2,43 +2,33 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::{Utf8Bytes, WebSocket, close_code};
-use tokio::sync::mpsc;
+use axum::extract::ws::{Message, WebSocket};
 
 use super::link::{Link, Outgoing};
-use super::registry::Registry;
-use super::roster::Applicant;
+use super::roster::{Registration, Roster};
 use crate::messages::{self, Action};
 use crate::network::relay::{Effect, KeepAlive, Peer, relay};
-use crate::network::socket;
+use crate::network::socket::{self, Closing};
 
 struct Connection {
-    registry: Arc<Registry>,
+    roster: Arc<Roster>,
     link: Arc<Link>,
-    outgoing: mpsc::UnboundedReceiver<Outgoing>,
+    outgoing: Outgoing,
 }
 
-/// Lets the agent in if it may come in, and serves it until the connection ends.
-pub async fn serve(
-    socket: WebSocket,
-    keep_alive: KeepAlive,
-    applicant: Applicant,
-    registry: Arc<Registry>,
-) {
+/// Lets in the agent that `path` names, if it may come in, and serves it until the connection ends.
+pub async fn serve(socket: WebSocket, keep_alive: KeepAlive, path: &str, roster: Arc<Roster>) {
     let (link, outgoing) = Link::new();
     let link = Arc::new(link);
-    match registry.connect(&applicant, &link) {
-        Ok(()) => relay(socket, Connection { registry, link, outgoing }, keep_alive).await,
-        Err(refusal) => socket::close(socket, close_code::NORMAL, &refusal.to_string()).await,
+    match Registration::in_path(path).and_then(|applicant| roster.admit(applicant, &link)) {
+        Ok(()) => relay(socket, Connection { roster, link, outgoing }, keep_alive).await,
+        Err(refusal) => socket::close(socket, Closing::for_good(refusal.to_string())).await,
     }
 }
 
 impl Peer for Connection {
-    async fn next_to_send(&mut self) -> Result<Utf8Bytes, String> {
-        match self.outgoing.recv().await.expect("the link holds the sender") {
-            Outgoing::Send(message) => Ok(messages::text(&message).into()),
-            Outgoing::Close(reason) => Err(reason),
-        }
+    async fn next_to_send(&mut self) -> Result<Message, Closing> {
+        self.outgoing.recv().await.expect("the link holds the sender")
     }
 
     fn act(&mut self, message: &[u8]) -> Effect {
@@ -46,14 +36,18 @@ impl Peer for Connection {
             return Effect::Refused(messages::HOW_TO_MOVE.to_owned());
         };
         match self.link.receive(messages::answer(&column)) {
-            Ok(()) => Effect::Moved,
+            Ok(()) => Effect::Progress,
             Err(unwanted) => Effect::Refused(unwanted.to_string()),
         }
+    }
+
+    fn receive_pong(&mut self, payload: &[u8]) -> Effect {
+        if self.link.start_clock(payload) { Effect::Progress } else { Effect::Nothing }
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.registry.disconnect(&self.link, "");
+        self.roster.disconnect(&self.link, Closing::for_now(""));
     }
 }

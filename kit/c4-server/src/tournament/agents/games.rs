@@ -10,9 +10,9 @@ use c4_rules::Side;
 
 use super::link::{Link, POLL};
 use super::player::{RemotePlayer, state_for, view_for};
-use super::registry::Registry;
-use super::roster::Presence;
+use super::roster::{Presence, Roster};
 use crate::messages::{self, Scores, ToPlayer};
+use crate::network::socket::Closing;
 
 /// The most threads that are added for games between two agents, which take none of our processor.
 const MOST_EXTRA_JOBS: usize = 16;
@@ -20,7 +20,7 @@ const MOST_EXTRA_JOBS: usize = 16;
 /// The games that agents are playing. An agent goes by its place on the roster, and a player by
 /// its place among the contest's entrants, where the agents follow the local bots.
 pub struct AgentGames {
-    registry: Arc<Registry>,
+    roster: Arc<Roster>,
     local_bots: usize,
     /// How many games with a local bot may run at once.
     local_jobs: usize,
@@ -54,13 +54,13 @@ impl AgentGames {
     /// long as `identity` is the same.
     pub fn join(
         contest: &mut Contest,
-        registry: Arc<Registry>,
+        roster: Arc<Roster>,
         identity: &str,
         return_time: Duration,
     ) -> Arc<Self> {
-        let names: Vec<String> = registry.registrations().into_iter().map(|it| it.name).collect();
+        let names: Vec<String> = roster.registrations().into_iter().map(|it| it.name).collect();
         let games = Arc::new(Self {
-            registry,
+            roster,
             local_bots: contest.entrants.len(),
             local_jobs: contest.jobs,
             agent_by_name: names.iter().cloned().zip(0..).collect(),
@@ -131,8 +131,8 @@ impl AgentGames {
             // The contest starts no game now.
             return Readiness::Ready(None);
         }
-        let link = match &self.registry.roster().entries[agent].presence {
-            Presence::Connected(link) => Arc::clone(link),
+        let link = match self.roster.presence(agent) {
+            Presence::Connected(link) => link,
             Presence::Away(since) if since.elapsed() < self.return_time => return Readiness::Wait,
             Presence::Away(_) => return Readiness::Ready(None),
         };
@@ -141,7 +141,7 @@ impl AgentGames {
             Some(overdue) => {
                 if overdue >= self.return_time {
                     let reason = "its move never came; connect again to play the other games";
-                    self.registry.disconnect(&link, reason);
+                    self.roster.disconnect(&link, Closing::for_now(reason));
                 }
                 Readiness::Wait
             }
@@ -154,7 +154,7 @@ impl AgentGames {
         let waiting = referee.game().position().turn().other();
         let agent = self.agent_by_name.get(names[referee.seat_of(waiting)]);
         if let Some(link) = agent.and_then(|&agent| self.link_of(agent)) {
-            link.send(state_for(waiting, referee.game(), self.move_time));
+            link.send(&state_for(waiting, referee.game(), self.move_time));
         }
     }
 
@@ -170,7 +170,7 @@ impl AgentGames {
             let scores = running.scores.entry((agent, pair[seat.other()])).or_default();
             let messages = ending_for(side, played, scores);
             if let Some(link) = link {
-                messages.into_iter().for_each(|message| link.send(message));
+                messages.iter().for_each(|message| link.send(message));
             }
         }
         self.game_ended.notify_all();

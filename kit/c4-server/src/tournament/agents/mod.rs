@@ -7,11 +7,8 @@ mod connection;
 mod games;
 mod link;
 mod player;
-mod registry;
 mod roster;
 
 pub(super) use connection::serve;
 pub(super) use games::AgentGames;
-pub use registry::AgentNews;
-pub(super) use registry::Registry;
-pub(super) use roster::{Applicant, Registration, Roster, WantedName};
+pub(super) use roster::{Registration, Roster};

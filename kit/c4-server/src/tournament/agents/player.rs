@@ -46,15 +46,13 @@ impl<F: Fn() -> Option<Arc<Link>> + Send> Player for RemotePlayer<F> {
         let Some(link) = &self.link else {
             return Answer::Crashed("the agent was not connected when the game began".to_owned());
         };
-        let limit = time.unwrap_or(Duration::MAX);
-        match link.ask(state_for(game.position().turn(), game, time), time, &self.interrupt) {
+        match link.ask(&state_for(game.position().turn(), game, time), time, &self.interrupt) {
             Reply::Move(answer, taken) => {
-                // What a move took beyond the limit is put down to the network.
-                self.last_move_time = taken.min(limit);
+                self.last_move_time = taken;
                 answer
             }
             Reply::TooLate => {
-                self.last_move_time = limit;
+                self.last_move_time = time.unwrap_or_default();
                 Answer::Late
             }
             Reply::Disconnected => {

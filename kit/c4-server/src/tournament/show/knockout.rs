@@ -1,7 +1,8 @@
 //! The games of a knockout that the room has not seen yet, and the order in which it sees them.
 //!
 //! Bots can finish a whole bracket in a second. The room gets it round by round: the game that
-//! decided a match is played out, and only then does the match's result count.
+//! decided a match is played out, and only then does the match's result count. Until then the
+//! room does not get the score before that game either, since whoever leads in it goes on to win.
 
 use std::collections::HashMap;
 
@@ -10,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 /// In a round of up to this many matches, each is featured. In a larger round, one stands for all.
 const MATCHES_FEATURED: usize = 4;
-/// The final is shown at more length: the deciding game, and this many before it.
-const GAMES_BEFORE_DECIDER: usize = 2;
+/// The final is shown at more length: this many games from its start, and then the deciding one.
+const FIRST_GAMES_OF_FINAL: usize = 2;
 
 /// A match by its place in the bracket, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -146,23 +147,21 @@ impl Knockout {
         Some((is_forfeit, tally.wins.abs_diff(tally.losses)))
     }
 
-    /// The game to feature for a match, if the room knows its players and the bots have finished
-    /// it. The room is given the games before that one, so it has the score as it stood.
+    /// The game to feature for a match, if the room knows its players and the bots have finished it.
     pub fn open_match(
-        &mut self,
+        &self,
         id: MatchId,
         is_presenters_choice: bool,
-        shown: &mut Results,
+        shown: &Results,
     ) -> Option<(CountedGame, MatchGame)> {
         let bracket = bracket_of(shown);
         let players = id.find(&bracket)?.players()?;
         let winner = id.find(&bracket_of(&self.all))?.winner?;
-        let games = self.matches.get_mut(&sorted(players))?;
+        let games = self.matches.get(&sorted(players))?;
 
         let decider = games.decider(winner);
-        let lead_in = if id.is_final(&bracket) { GAMES_BEFORE_DECIDER } else { 0 };
-        let number = games.shown.clamp(decider.saturating_sub(lead_in), decider);
-        games.reveal(number, shown);
+        let is_early_in_final = id.is_final(&bracket) && games.shown < FIRST_GAMES_OF_FINAL;
+        let number = if is_early_in_final { games.shown.min(decider) } else { decider };
         let is_large_round = bracket.rounds[id.round].matches.len() > MATCHES_FEATURED;
         let stands_for_round = is_large_round && !is_presenters_choice;
         Some((games.games[number].clone(), MatchGame { id, number, stands_for_round }))

@@ -137,7 +137,7 @@ impl Ledger {
         if is_final && self.is_final_held {
             return None;
         }
-        let opened = games.open_match(id, is_presenters_choice, &mut self.shown)?;
+        let opened = games.open_match(id, is_presenters_choice, &self.shown)?;
         *has_final_begun |= is_final;
         Some(opened)
     }

@@ -59,7 +59,7 @@ enum Content {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum PodiumTime {
     AfterThisGame,
-    /// The presenter has let a league's held final go, and the room is waiting.
+    /// As soon as the final standings are there: the room is waiting for them.
     AtOnce,
     Past,
 }
@@ -217,6 +217,7 @@ impl Playback {
         let has_champion = || self.ledger.shown().bracket().is_some_and(|it| it.champion.is_some());
         if has_champion() {
             // The final stays on until the final standings are there.
+            self.podium_time = PodiumTime::AtOnce;
             return;
         }
         match self.next_game() {

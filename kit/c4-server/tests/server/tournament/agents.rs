@@ -4,10 +4,12 @@ use std::thread;
 use std::time::Duration;
 
 use c4_arena::{Contest, Reason, Results};
+use c4_rules::Game;
 use c4_server::tournament::LiveOptions;
+use c4_server::{Agent, AgentError};
 use serde_json::{Value, json};
 
-use super::day::{Day, contest, options};
+use super::day::{Day, PATIENCE, contest, options};
 use crate::client::Client;
 
 fn discs(message: &Value, number: u8) -> usize {
@@ -43,6 +45,11 @@ fn play(agent: &mut Client, games: usize) -> u64 {
     wins
 }
 
+fn refusal_at(day: &Day, path: &str) -> String {
+    let answer = Client::new(day.address, path, json!({"client": "agent"})).next();
+    answer["reason"].as_str().unwrap().to_owned()
+}
+
 fn forfeits(results: &Results, player: usize) -> Vec<(Reason, u64)> {
     let forfeits = results.forfeits(player).iter();
     forfeits.map(|forfeit| (forfeit.example.played.ending.reason, forfeit.count)).collect()
@@ -73,12 +80,23 @@ fn an_agent_that_drops_forfeits_that_game_alone() {
     drop(agent);
     day.until(|page| page["agents"][0]["is_connected"] == false);
 
-    let mut stranger = Client::new(day.address, "/agent/eve", json!({"client": "agent"}));
-    assert!(stranger.next()["reason"].as_str().unwrap().contains("has started"));
+    for (path, reason) in [("/agent/eve/word", "has started"), ("/agent/ada/guess", "is taken")] {
+        assert!(refusal_at(&day, path).contains(reason), "{path}");
+    }
     let mut agent = day.agent("ada");
     play(&mut agent, 3);
     assert_eq!(forfeits(&day.results(), 1), [(Reason::Crash, 1)]);
-    day.until(|page| page["agents"][0]["returns"] == 1);
+}
+
+#[test]
+fn an_agent_comes_back_before_its_dead_connection_is_noticed() {
+    let day = Day::open(contest(&["random"], 4), options());
+    let mut silent = day.agent("ada");
+    day.start();
+    silent.until(is_own_turn);
+    play(&mut day.agent("ada"), 3);
+    assert_eq!(forfeits(&day.results(), 1), [(Reason::Crash, 1)]);
+    assert!(silent.next()["reason"].as_str().unwrap().contains("another copy"));
 }
 
 #[test]
@@ -103,22 +121,36 @@ fn an_agent_that_never_answers_holds_nobody_up() {
     let day = Day::open(contest, LiveOptions { return_time: Duration::ZERO, ..options() });
     let mut agent = day.agent("mute");
     day.start();
-    let closed = agent.until(|message| message["code"] == 1000);
+    let closed = agent.until(|message| message["code"] == 1001);
     assert!(closed["reason"].as_str().unwrap().contains("never came"));
     assert_eq!(forfeits(&day.results(), 1), [(Reason::Timeout, 1), (Reason::Crash, 2)]);
 }
 
 #[test]
-fn a_repeated_name_is_numbered_and_the_agent_is_told() {
-    let mut day = Day::open(contest(&[], 2), options());
+fn an_agent_needs_a_free_name_and_a_secret() {
+    let day = Day::open(contest(&["random"], 2), options());
     assert_eq!(day.status_of(&day.key, json!({"action": "start"})), 409);
-    let _first = Client::agent(day.address, "/", 1);
-    let mut second = Client::agent(day.address, "/any/path", 1);
-    assert!(second.next()["message"].as_str().unwrap().ends_with("you play as bot-2"));
+    for path in ["/", "/agent/ada", "/agent/ada/", "/agent/NAME/word", "/agent/ada/SECRET"] {
+        assert!(refusal_at(&day, path).contains("/agent/NAME/SECRET"), "{path}");
+    }
+    let _ada = day.agent("ada");
+    for path in ["/agent/ADA/other", "/agent/Random/word"] {
+        assert!(refusal_at(&day, path).contains("is taken"), "{path}");
+    }
+}
 
-    day.command(json!({"action": "remove_agent", "name": "bot-2"}));
-    assert!(second.next()["reason"].as_str().unwrap().contains("removed"));
-    day.until(|page| page["agents"].as_array().is_some_and(|agents| agents.len() == 1));
+#[test]
+fn our_agent_stays_out_once_the_presenter_has_removed_it() {
+    let mut day = Day::open(contest(&[], 2), options());
+    let server = format!("ws://{}/agent/rude/hush", day.address);
+    let agent =
+        Agent { server, name: "a".into(), move_time: None, games: None, retry_time: PATIENCE };
+    let running = thread::spawn(move || agent.run(&mut |_: &Game| 0, |_| {}));
+    let page = day.until(|page| page["agents"][0]["name"] == "rude");
+    assert!(!page.to_string().contains("hush"));
+    day.command(json!({"action": "remove_agent", "name": "rude"}));
+    assert!(matches!(running.join().unwrap(), Err(AgentError::Dismissed(_))));
+    day.until(|page| page["agents"] == json!([]));
 }
 
 #[test]

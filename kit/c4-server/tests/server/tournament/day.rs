@@ -1,18 +1,17 @@
 //! A live tournament for one test, with a viewer and the presenter's key.
 
-use std::io::{Read, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use c4_arena::{Contest, LogFile, Report, Results, Series, entrants};
+use c4_arena::{Contest, Format, LogFile, Report, Results, Seeding, Series, entrants};
 use c4_server::Network;
 use c4_server::tournament::{LiveOptions, LiveTournament};
 use serde_json::{Value, json};
 
-use crate::client::Client;
+use crate::client::{Client, request};
 
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -21,6 +20,10 @@ pub fn contest(players: &[&str], games: u64) -> Contest {
     let players: Vec<String> = players.iter().map(ToString::to_string).collect();
     let series = Series { move_time: None, openings: true, ..Series::of(games) };
     Contest { series, jobs: 2, seed: Some(1), ..Contest::new(entrants(&players).unwrap()) }
+}
+
+pub fn knockout(players: &[&str], games: u64) -> Contest {
+    Contest { format: Format::Knockout { seeding: Seeding::Order }, ..contest(players, games) }
 }
 
 pub fn options() -> LiveOptions {
@@ -72,21 +75,22 @@ impl Day {
         &self.page
     }
 
-    /// The status and the body of the answer to a request.
-    fn request(&self, start: &str, body: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(self.address).unwrap();
-        let (host, length) = (self.address, body.len());
-        let headers =
-            format!("host: {host}\r\ncontent-type: application/json\r\ncontent-length: {length}");
-        write!(stream, "{start} HTTP/1.1\r\n{headers}\r\nconnection: close\r\n\r\n{body}").unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+    /// Skips what is on the screen until the page is as wanted.
+    pub fn skip_until(&mut self, is_wanted: impl Fn(&Value) -> bool) {
+        while !is_wanted(&self.page) {
+            let id = self.page["featured"]["id"].clone();
+            self.command(json!({"action": "skip", "featured": id}));
+            self.until(|page| page["featured"]["id"] != id || is_wanted(page));
+        }
     }
 
     pub fn status_of(&self, key: &str, command: Value) -> u16 {
-        self.request("POST /api/command", &json!({"key": key, "command": command}).to_string()).0
+        request(
+            self.address,
+            "POST /api/command",
+            &json!({"key": key, "command": command}).to_string(),
+        )
+        .0
     }
 
     #[track_caller]
@@ -99,13 +103,15 @@ impl Day {
     }
 
     pub fn details(&self, player: usize) -> Value {
-        serde_json::from_str(&self.request(&format!("GET /api/player?index={player}"), "").1)
-            .unwrap()
+        serde_json::from_str(
+            &request(self.address, &format!("GET /api/player?index={player}"), "").1,
+        )
+        .unwrap()
     }
 
     /// An agent that has been let in.
     pub fn agent(&self, name: &str) -> Client {
-        Client::agent(self.address, &format!("/agent/{name}"), 1)
+        Client::agent(self.address, &format!("/agent/{name}/word-of-{name}"), 1)
     }
 
     /// Waits until the bots have finished, whatever the room has seen.

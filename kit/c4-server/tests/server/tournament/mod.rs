@@ -1,5 +1,5 @@
 //! A live tournament, as its agents, its viewers and its presenter meet it.
 
 mod agents;
-mod day;
+pub mod day;
 mod show;

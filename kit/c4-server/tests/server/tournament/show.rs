@@ -2,27 +2,14 @@
 
 use std::time::Duration;
 
-use c4_arena::{Contest, Format, Report, Results, Seeding};
-use c4_rules::Size;
+use c4_arena::{Entrant, Hosting, Player, Report, Results};
+use c4_rules::{Game, Size};
 use c4_server::tournament::{LiveOptions, report_page};
 use serde_json::{Value, json};
 
-use super::day::{Day, contest, options};
+use super::day::{Day, contest, knockout, options};
 
 const FOUR: [&str; 4] = ["streaks:2", "random", "left", "right"];
-
-fn knockout() -> Contest {
-    Contest { format: Format::Knockout { seeding: Seeding::Order }, ..contest(&FOUR, 4) }
-}
-
-/// Skips what is on the screen until the page is as wanted.
-fn skip_until(day: &mut Day, is_wanted: impl Fn(&Value) -> bool) {
-    while !is_wanted(&day.page) {
-        let id = day.page["featured"]["id"].clone();
-        day.command(json!({"action": "skip", "featured": id}));
-        day.until(|page| page["featured"]["id"] != id || is_wanted(page));
-    }
-}
 
 /// The games that a viewer can learn of: by the standings' rows, and by the players' views.
 fn games_told(day: &Day) -> [u64; 2] {
@@ -82,7 +69,7 @@ fn a_featured_game_comes_a_move_at_a_time_with_the_move_that_lost_it() {
 fn a_held_final_shows_nowhere_even_after_a_restart() {
     let folder = tempfile::tempdir().unwrap();
     let with_log = || LiveOptions { log: Some(folder.path().join("cup.jsonl")), ..options() };
-    let mut first_run = Day::open(knockout(), with_log());
+    let mut first_run = Day::open(knockout(&FOUR, 4), with_log());
     first_run.command(json!({"action": "hold", "is_held": true}));
     first_run.start();
     let results = first_run.results();
@@ -100,32 +87,73 @@ fn a_held_final_shows_nowhere_even_after_a_restart() {
         assert_eq!(day.status_of(&day.key, show_final), 409);
     };
     first_run.until(|page| page["featured"].is_object());
-    skip_until(&mut first_run, is_holding);
+    first_run.skip_until(is_holding);
     assert_hidden(&first_run);
     drop(first_run);
 
-    let mut day = Day::open(knockout(), with_log());
+    let mut day = Day::open(knockout(&FOUR, 4), with_log());
     day.results();
     day.until(is_holding);
     assert_hidden(&day);
     day.command(json!({"action": "hold", "is_held": false}));
     day.until(|page| page["featured"]["bracket_match"]["round"] == 1);
     assert_eq!(day.status_of(&day.key, json!({"action": "hold", "is_held": true})), 409);
-    skip_until(&mut day, |page| page["featured"]["kind"] == "podium");
+    day.skip_until(|page| page["featured"]["kind"] == "podium");
     assert_eq!(day.page["bracket"], serde_json::to_value(bracket).unwrap());
     assert_eq!(games_told(&day), [results.games(); 2]);
+}
+
+#[test]
+fn a_match_is_shown_with_only_the_score_that_the_room_has_seen() {
+    let mut day = Day::open(knockout(&["streaks:4", "left", "right"], 10), options());
+    day.start();
+    day.results();
+    day.until(|page| page["featured"].is_object());
+    day.command(json!({"action": "pause", "is_paused": true}));
+    // A semi-final's deciding game; the final's first two games, and its deciding one.
+    let mut games_counted = Vec::new();
+    while day.page["featured"]["kind"] != "podium" {
+        let featured = day.page["featured"].clone();
+        if let Some(round) = featured["bracket_match"]["round"].as_u64() {
+            let matches = &day.page["bracket"]["rounds"][round as usize]["matches"];
+            let index = featured["bracket_match"]["index"].as_u64().unwrap() as usize;
+            games_counted.push(matches[index]["games"].clone());
+        }
+        day.skip_until(|page| page["featured"]["id"] != featured["id"]);
+    }
+    assert_eq!(games_counted, [0, 0, 1, 2]);
+}
+
+#[test]
+fn what_a_bot_printed_reaches_no_viewer() {
+    let leaky = |_: &Hosting| -> Box<dyn Player> {
+        Box::new(|_: &Game| -> usize { std::panic::resume_unwind(Box::new("a line of source")) })
+    };
+    let mut contest = contest(&["random"], 2);
+    contest.entrants.push(Entrant::custom("leaky", "1", leaky));
+    let mut day = Day::open(contest, options());
+    day.start();
+    let results = day.results();
+    day.until(|page| page["status"]["phase"] == "finished");
+    assert_eq!(day.details(1)["players"]["1"]["forfeits"][0]["count"], 2);
+
+    let report = Report::new(&results, Duration::ZERO);
+    assert!(report.to_string().contains("a line of source"));
+    for seen in [day.page.to_string(), day.details(1).to_string(), report_page(&report, "")] {
+        assert!(!seen.contains("a line of source"));
+    }
 }
 
 #[test]
 fn a_bracket_with_byes_and_tie_breaks_ends_as_it_was_played() {
     let players: Vec<String> = (0..13).map(|number| format!("p{number}=random")).collect();
     let players: Vec<&str> = players.iter().map(String::as_str).collect();
-    let contest = Contest { format: knockout().format, ..contest(&players, 2) };
+    let contest = knockout(&players, 2);
     let mut day = Day::open(contest, options());
     day.start();
     let results = day.results();
     day.until(|page| page["featured"].is_object());
-    skip_until(&mut day, |page| page["featured"]["kind"] == "podium");
+    day.skip_until(|page| page["featured"]["kind"] == "podium");
     assert_eq!(day.page["bracket"], serde_json::to_value(results.bracket()).unwrap());
     assert_eq!(games_told(&day), [results.games(); 2]);
 }
