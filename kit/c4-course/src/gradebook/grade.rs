@@ -157,7 +157,7 @@ impl Grade {
         self.tests.iter().filter(|test| self.test_score.is_some() && test.status == Status::Failed)
     }
 
-    /// What an instructor should know at a glance, in one line.
+    /// What an instructor should know at a glance, in one line. What holds the mark back leads.
     pub fn remarks(&self) -> String {
         let mut sentences = Vec::new();
         match &self.problem {
@@ -170,7 +170,9 @@ impl Grade {
         if !self.compile_errors.is_empty() {
             sentences.push("Some code does not compile.".to_owned());
         }
-        sentences.extend(self.notes.iter().map(Remark::to_string));
+        let mut notes = Vec::from_iter(&self.notes);
+        notes.sort_by_key(|note| !note.holds_mark_back());
+        sentences.extend(notes.into_iter().map(Remark::to_string));
         sentences.join(" ").replace('\n', " ")
     }
 
