@@ -49,10 +49,11 @@ impl Saved {
         log.with_added_extension("live")
     }
 
-    /// What an earlier run left beside `log`. Without that log, it counts for nothing.
+    /// What an earlier run left beside `log`. Without that log there is nothing to resume, but the
+    /// presenter's open page still works.
     pub fn read(log: &Path) -> Result<Option<Self>, Error> {
         let path = Self::path_for(log);
-        if !log.is_file() || !path.exists() {
+        if !path.exists() {
             return Ok(None);
         }
         let unreadable = |problem: String| Error::CannotResume { path: path.clone(), problem };
@@ -61,6 +62,10 @@ impl Saved {
             serde_json::from_slice(&bytes).map_err(|error| unreadable(error.to_string()))?;
         if saved.format != FORMAT {
             return Err(unreadable(format!("it has format {}, from a newer c4", saved.format)));
+        }
+        if !log.is_file() {
+            let Self { presenter_key, is_final_held, .. } = saved;
+            return Ok(Some(Self { presenter_key, is_final_held, ..Self::new() }));
         }
         Ok(Some(saved))
     }

@@ -142,20 +142,21 @@ impl LiveState {
         }
     }
 
-    /// `earlier` brought up to date, once the contest has accepted its log and begun.
+    /// `earlier` brought up to date, once the presenter has started.
     pub fn to_save(&self, earlier: &Saved) -> Option<Saved> {
         let mut saved = earlier.clone();
-        saved.agents = self.roster.registrations();
-        saved.is_under_way = true;
         saved.is_final_held = matches!(self.status().hold, Hold::Armed | Hold::Holding);
         match &self.activity {
-            Activity::Lobby | Activity::Loading => return None,
+            Activity::Lobby => return None,
+            // The agents are saved only once the contest has accepted them and its log.
+            Activity::Loading => return Some(saved),
             // Run again, a finished tournament is shown from its start.
             Activity::Playing(playback) if playback.is_finished => {
                 saved.is_under_way = false;
                 saved.matches_seen.clear();
             }
             Activity::Playing(playback) => {
+                saved.is_under_way = true;
                 let names = playback.ledger.shown().names();
                 let rounds = playback.standings.bracket.iter().flat_map(|bracket| &bracket.rounds);
                 let decided =
@@ -164,6 +165,7 @@ impl LiveState {
                 saved.matches_seen.extend(pairs.map(|pair| sorted_names(pair, names)));
             }
         }
+        saved.agents = self.roster.registrations();
         Some(saved)
     }
 }

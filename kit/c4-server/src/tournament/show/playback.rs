@@ -119,7 +119,8 @@ impl Playback {
             return self.bring_on_next();
         }
         let moves = match &self.content {
-            Content::Nothing => 0,
+            // With nothing on the screen, there is nothing to pause.
+            Content::Nothing => return self.bring_on_next(),
             Content::Game(game) if game.is_at_end() => MOVES_FOR_RESULT,
             Content::Game(game) if game.ply == game.played.opening => MOVES_FOR_INTRODUCTION,
             Content::Game(_) => 1,

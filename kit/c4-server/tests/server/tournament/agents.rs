@@ -174,4 +174,10 @@ fn a_stopped_run_goes_on_when_its_agent_is_back_and_charges_it_nothing() {
     play(&mut agent, 4);
     let results = second_run.results();
     assert_eq!((results.games(), forfeits(&results, 1)), (6, vec![]));
+    drop(second_run);
+
+    std::fs::remove_file(folder.path().join("day.jsonl")).unwrap();
+    let fresh_run = Day::open(contest(&["random"], 6), with_log());
+    assert_eq!(fresh_run.key, key);
+    fresh_run.agent("newcomer");
 }
