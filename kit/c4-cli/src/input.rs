@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, BufReader, Bytes, Read, Stdin};
 
 use anyhow::{anyhow, bail};
+use c4_rules::is_stacks;
 
 /// The longest line that is read, in bytes.
 const LINE_LIMIT: usize = 1 << 20;
@@ -13,8 +14,12 @@ const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 
 /// Puts a space before stacks such as `-/-/R/BR/B/-/-`, which would otherwise be taken for a flag.
 pub fn protect_stacks(argument: OsString) -> OsString {
+    let begins_with_empty_column = |text: &str| {
+        let after_dash = text.strip_prefix('-').and_then(|rest| rest.chars().next());
+        after_dash.is_some_and(|sign| sign != '-' && !sign.is_alphanumeric()) && is_stacks(text)
+    };
     match argument.to_str() {
-        Some(text) if text.starts_with("-/") => format!(" {text}").into(),
+        Some(text) if begins_with_empty_column(text) => format!(" {text}").into(),
         _ => argument,
     }
 }
@@ -87,8 +92,9 @@ fn is_heading(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '"']).to_lowercase();
     let first_word: String = line.chars().take_while(|letter| letter.is_alphabetic()).collect();
     // `aaa` is three moves in column 10, and stacks have at least three slashes.
-    let could_be_position =
-        first_word.chars().all(|letter| letter == 'a') || line.matches('/').count() >= 3;
+    let could_be_position = first_word.chars().all(|letter| letter == 'a')
+        || line.matches('/').count() >= 3
+        || is_stacks(&line);
     let names_a_field =
         ["move", "position", "sequence", "game", "score"].iter().any(|word| line.contains(word));
     (!first_word.is_empty() && names_a_field)
@@ -101,6 +107,14 @@ fn position_in(line: &str) -> anyhow::Result<String> {
     // A spreadsheet puts quotes round a cell that has commas or spaces.
     if let Some((cell, _)) = line.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
         return Ok(cell.trim().to_owned());
+    }
+    if !line.contains('/') {
+        let before_numbers = line.split(char::is_numeric).next().unwrap_or_default();
+        if is_stacks(line) {
+            return Ok(line.to_owned());
+        } else if is_stacks(before_numbers) {
+            bail!("it is not clear where the stacks end; put `/` between their columns");
+        }
     }
     // Spaces beside the slashes of stacks part no fields.
     let line = line.split('/').map(str::trim).collect::<Vec<_>>().join("/");

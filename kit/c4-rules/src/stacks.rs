@@ -11,6 +11,15 @@ use crate::{Game, NotationError, Position, Side, Size};
 /// to fill its columns to some height, which is fewer.
 const DEAD_END_LIMIT: usize = 1_000_000;
 
+/// What people put between the columns of stacks, besides spaces.
+const SEPARATORS: [char; 5] = ['/', '\\', '|', ',', ';'];
+
+/// An empty column, as typed or as a word processor changes it.
+const DASHES: [char; 3] = ['-', '–', '—'];
+
+/// Quotes that a shell has left round a position.
+const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
+
 /// Discs that make no position. The messages count columns and rows from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
@@ -86,10 +95,17 @@ impl Position {
 impl Game {
     /// Reads moves or stacks. For stacks, this is one of the games that reach them.
     pub fn parse_position(size: Size, text: &str) -> Result<Self, PositionError> {
+        let text = text.trim().trim_matches(QUOTES);
         if !is_stacks(text) {
             return Ok(Self::parse(size, text)?);
         }
-        let stacks: Vec<Vec<Side>> = text.split('/').map(parse_stack).collect::<Result<_, _>>()?;
+        let columns: Vec<&str> = if text.contains(SEPARATORS) {
+            text.split(SEPARATORS).collect()
+        } else {
+            text.split_whitespace().collect()
+        };
+        let stacks: Vec<Vec<Side>> =
+            columns.into_iter().map(parse_stack).collect::<Result<_, _>>()?;
         if stacks.len() != size.columns() {
             return Err(PositionError::ColumnCount { found: stacks.len(), size });
         }
@@ -102,7 +118,9 @@ impl Game {
 
 /// Whether `text` gives a position as stacks, and not as moves.
 pub fn is_stacks(text: &str) -> bool {
-    text.contains('/')
+    let mut signs = text.chars().filter(|sign| sign.is_alphanumeric()).peekable();
+    let has_only_discs = signs.peek().is_some() && signs.all(|sign| "BRbr".contains(sign));
+    text.contains('/') || has_only_discs
 }
 
 fn stack_letter(side: Side) -> char {
@@ -117,7 +135,7 @@ fn parse_stack(text: &str) -> Result<Vec<Side>, PositionError> {
         let is_meant = |&side: &Side| stack_letter(side).eq_ignore_ascii_case(&letter);
         Side::BOTH.into_iter().find(is_meant).ok_or(PositionError::NotADisc(letter))
     };
-    text.trim().trim_end_matches('-').chars().map(disc).collect()
+    text.trim().trim_end_matches(DASHES).chars().map(disc).collect()
 }
 
 /// A game that ends with these stacks, which must fit the board.

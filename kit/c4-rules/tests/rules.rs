@@ -145,7 +145,15 @@ fn accepts_exactly_the_stacks_that_some_game_reaches() {
 #[test]
 fn says_why_stacks_are_no_position() {
     let parse = |text| Position::parse(Size::STANDARD, text);
-    assert_eq!(parse(" - / - / r / br / b / / - "), parse("4453"));
+    for typed in [
+        " - / - / r / br / b / / - ",
+        "-,-,R,BR,B,-,-",
+        "- - R BR B - -",
+        "“–|–|R|BR|B|–|–”",
+        "'4453'",
+    ] {
+        assert_eq!(parse(typed), parse("4453"), "{typed}");
+    }
     for (text, reason) in [
         ("B/R", "found 2 columns; give 7"),
         ("X/-/-/-/-/-/-", "'X' is not a disc"),

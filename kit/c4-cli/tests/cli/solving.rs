@@ -64,6 +64,9 @@ fn takes_stacks_where_one_position_is_meant() {
     assert_eq!(printed(c4("solve -/-/-/BR/BR/-/- -w 4455")), "-/-/-/BR/BR/-/- 1\n4455 1\n");
     let lines = "# As in the suite\n-/-/-/BR/BR/-/- 2,5\n- / - / - / br / br / - / -\n";
     assert_eq!(printed(c4("solve").stdin(lines)), "-/-/-/BR/BR/-/- 18\n".repeat(2));
+    assert_eq!(printed(c4("solve -,-,-,BR,BR,-,-")), "-/-/-/BR/BR/-/- 18\n");
+    assert_eq!(printed(c4("solve").stdin("- - - BR BR - -\n")), "-/-/-/BR/BR/-/- 18\n");
+    c4("solve").stdin("-,-,-,BR,BR,-,-,18\n").assert().code(1).stdout_eq("");
     let analysis = printed(c4("analyze -/-/-/BR/BR/-/- --time none"));
     assert!(analysis.contains("3  wins in 2") && !analysis.contains('['), "{analysis}");
 
