@@ -1,6 +1,8 @@
 //! Times each feature through each interface, on a usual job and on ten times as much, and prints
 //! the table of `docs/speed.md`: `cargo bench -p c4-cli`. Any argument picks rows by their text.
 
+mod common;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
@@ -11,9 +13,7 @@ use std::{env, fs};
 use c4_arena::{Series, run_match};
 use c4_engine::{Limit, Options, Solver};
 use c4_rules::{Game, Size};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus as Dice;
-use rand::seq::IteratorRandom;
+use common::{games, is_wanted};
 
 const FILES: [(&str, &str); 4] = [
     (
@@ -161,24 +161,6 @@ fn server() {
     });
 }
 
-/// Unfinished random games of `plies` moves, in which nobody could have won at once.
-fn games(size: Size, plies: usize, count: usize) -> Vec<Game> {
-    let mut dice = Dice::seed_from_u64((plies + count) as u64);
-    let mut attempt = || {
-        let mut game = Game::new(size);
-        for _ in 0..plies {
-            let quiet = game
-                .position()
-                .children()
-                .filter(|(_, child)| child.children().all(|(_, reply)| reply.outcome().is_none()));
-            let (column, _) = quiet.choose(&mut dice)?;
-            game.play(column).ok()?;
-        }
-        Some(game)
-    };
-    std::iter::repeat_with(&mut attempt).flatten().take(count).collect()
-}
-
 fn c4(line: &str, input: Stdio) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_c4"));
     let output = command.args(line.split(' ')).stdin(input).output().unwrap();
@@ -198,8 +180,7 @@ fn command(interface: &str, line: &str, usual: usize) {
 }
 
 fn row(interface: &str, job: &str, usual: usize, time: impl Fn(usize) -> Duration) {
-    let wanted = env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    if wanted.is_none_or(|text| format!("{interface} {job}").contains(&text)) {
+    if is_wanted(&format!("{interface} {job}")) {
         let [small, large] = [usual, 10 * usual].map(|count| time(count).as_secs_f64());
         println!("| {interface} | {job} | {usual} | {small:.2} s | {large:.2} s |");
     }

@@ -58,17 +58,24 @@ fn main() {
     report("a 10 ms move, on all 49 sizes", moves);
     report("a position that ends within 8 plies, on all 49 sizes", quick_ends);
 
-    for name in ["6x6", "7x6", "6x7", "8x5"] {
-        let size: Size = name.parse().unwrap();
-        let [one, two] = [1, 2].map(|threads| {
-            timed(|| {
-                Solver::new(size, Options { threads, book: false, ..Options::default() })
-                    .unwrap()
-                    .solve(&Position::new(size))
-            })
-        });
-        println!("the empty {size} board: {one:.2?} on one thread, {two:.2?} on two");
+    for name in ["7x6", "6x7", "8x5"] {
+        empty_board(name.parse().unwrap());
     }
+}
+
+/// Times the portable instructions, and counts the extra nodes that threads cost.
+fn empty_board(size: Size) {
+    let solve = |threads, portable| {
+        let options = Options { threads, portable, book: false, memory: None };
+        let solver = Solver::new(size, options).unwrap();
+        (timed(|| solver.solve(&Position::new(size))), solver.nodes() as f64)
+    };
+    let ((usual, nodes), (portable, _)) = (solve(1, false), solve(1, true));
+    let extra = [2, 8, 16].map(|threads| solve(threads, false).1 / nodes);
+    println!(
+        "the empty {size} board: {usual:.2?}, or {portable:.2?} with portable instructions; \
+         2, 8 and 16 threads visit {extra:.2?} times the nodes"
+    );
 }
 
 /// The unfinished positions of as many games as it takes.
