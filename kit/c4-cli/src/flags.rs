@@ -37,7 +37,7 @@ pub struct SolverFlags {
     #[arg(long, alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// The transposition table's size, such as 512MB or 2GB [default: 16MB up to 42 cells, then 128MB]
+    /// The transposition table's size, such as 512MB or 2GB [default: it grows with the job, into half of the free memory at most]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     table_size: Option<u64>,
 

@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod serve;
 mod solve;
+mod solve_progress;
 mod starter;
 mod terminal;
 mod watch;

@@ -1,14 +1,16 @@
 //! `c4 solve`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use c4_engine::{Goal, Limit, Solver};
+use c4_engine::{Bounds, Goal, Limit, Solver};
 use c4_rules::{Game, Position, is_stacks};
 
 use crate::flags::SolverFlags;
-use crate::{input, terminal};
+use crate::input;
+use crate::solve_progress::Progress;
 
 /// Print the exact score of each position, as `POSITION SCORE`
 ///
@@ -34,19 +36,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let solver = args.solver.solver()?;
+    let solver = Arc::new(args.solver.solver()?);
     let reads_lines = args.positions.is_empty();
     let (unit, inputs): (_, Box<dyn Iterator<Item = _> + Send>) = if reads_lines {
         ("line", Box::new(input::positions()))
     } else {
         ("argument", Box::new(args.positions.iter().cloned().map(Ok)))
     };
-    let is_typed = reads_lines && io::stdin().is_terminal();
-    let progress = terminal::progress(if is_typed {
-        ""
-    } else {
-        "{spinner} {pos} solved, {elapsed}; Ctrl-C stops"
-    })?;
+    let progress = Progress::new(Arc::clone(&solver), unit)?;
     let is_blank_line =
         |text: &anyhow::Result<String>| reads_lines && text.as_ref().is_ok_and(String::is_empty);
     let inputs = inputs.zip(1..).filter(|(text, _)| !is_blank_line(text));
@@ -54,12 +51,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     solver.for_each_in_order(
         inputs,
         |(text, number): (anyhow::Result<String>, u64)| {
-            text.and_then(|text| answer(args, &solver, &text))
-                .with_context(|| format!("{unit} {number}"))
+            let job = progress.job(number);
+            text.and_then(|text| {
+                answer(args, &solver, &text, &|column, bounds| job.report(column, bounds))
+            })
+            .with_context(|| format!("{unit} {number}"))
         },
         |answer| {
-            progress.inc(1);
-            progress.suspend(|| match answer {
+            progress.deliver(|| match answer {
                 Ok(line) => io::stdout().write_all(line.as_bytes()),
                 Err(error) => {
                     status = ExitCode::FAILURE;
@@ -71,7 +70,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(status)
 }
 
-fn answer(args: &Args, solver: &Solver, text: &str) -> anyhow::Result<String> {
+/// The line for one position. `report` is told what is proved so far, and with `--all` for which column.
+fn answer(
+    args: &Args,
+    solver: &Solver,
+    text: &str,
+    report: &dyn Fn(Option<usize>, Bounds),
+) -> anyhow::Result<String> {
     let game = Game::parse_position(solver.size(), text)?;
     let position = game.position();
     if position.outcome().is_some() {
@@ -84,18 +89,17 @@ fn answer(args: &Args, solver: &Solver, text: &str) -> anyhow::Result<String> {
         );
     }
     let name = if is_stacks(text) { position.stacks() } else { game.to_string() };
-    let score = |position: &Position| {
-        if args.weak {
-            solver.bounds(position, Goal::Verdict, &Limit::NONE).lower.verdict() as i32
-        } else {
-            solver.solve(position).0
-        }
+    let score = |position: &Position, report: &dyn Fn(Bounds)| {
+        let goal = if args.weak { Goal::Verdict } else { Goal::Score };
+        let score = solver.bounds_with_progress(position, goal, &Limit::NONE, report).lower;
+        if args.weak { score.verdict() as i32 } else { score.0 }
     };
     if !args.all {
-        return Ok(format!("{name} {}\n", score(position)));
+        return Ok(format!("{name} {}\n", score(position, &|bounds| report(None, bounds))));
     }
     let column = |column| {
-        position.after(column).map_or("-".to_owned(), |child| (-score(&child)).to_string())
+        let Ok(child) = position.after(column) else { return "-".to_owned() };
+        (-score(&child, &|bounds| report(Some(column), -bounds))).to_string()
     };
     let scores: Vec<String> = (0..solver.size().columns()).map(column).collect();
     Ok(format!("{name} {}\n", scores.join(" ")))

@@ -13,32 +13,35 @@ use super::memory::{Memory, prefetch};
 use super::reduced::ReducedPosition;
 use crate::board::{Bitboard, Cpu, LANES, Lanes, Layout, Lines};
 
-const BUCKETS: usize = 1 << 14;
-
 /// More than there are ever spare moves, or plies in a horizon.
 const RANGE: usize = 128;
-const _: () = assert!(RANGE * RANGE <= BUCKETS);
 
 /// Four entries, newest first: their bitboards for the side to move, and then those for its
 /// opponent. The side that failed also has the bits off the board set, which records the result.
 type Bucket<B> = [[B; LANES]; 2];
 
-pub(crate) struct DominanceCache<'a, B>(&'a mut [Bucket<B>; BUCKETS]);
+pub(crate) struct DominanceCache<'a, B>(&'a mut [Bucket<B>]);
 
 impl<'a, B: Bitboard> DominanceCache<'a, B> {
-    pub const BYTES: usize = size_of::<[Bucket<B>; BUCKETS]>();
+    /// The memory that so many `buckets` take.
+    pub fn bytes(buckets: usize) -> usize {
+        assert!(buckets.is_power_of_two() && buckets >= RANGE * RANGE);
+        buckets * size_of::<Bucket<B>>()
+    }
 
     pub fn new(memory: &'a mut Memory) -> Self {
-        Self(bytemuck::cast_slice_mut(memory.own()).first_chunk_mut().expect("it has BYTES"))
+        Self(bytemuck::cast_slice_mut(memory.own()))
     }
 
     /// The number of the bucket for `at`, which is prefetched.
     #[inline(always)]
     pub fn locate(&self, at: &ReducedPosition<B>, horizon: i32) -> u32 {
-        let start = (B::hash([at.fronts]) >> (u64::BITS - BUCKETS.ilog2())) as u32;
-        let bucket = start + RANGE as u32 * at.spare.count() as u32 + horizon as u32;
-        prefetch(&self.0[bucket as usize % BUCKETS]);
-        bucket
+        let buckets = self.0.len();
+        let start = (B::hash([at.fronts]) >> (u64::BITS - buckets.trailing_zeros())) as usize;
+        let offset = RANGE * at.spare.count() as usize + horizon as usize;
+        let bucket = (start + offset) & (buckets - 1);
+        prefetch(&self.0[bucket]);
+        bucket as u32
     }
 
     /// Whether an entry shows that the side to move succeeds, and whether one shows that it fails.
@@ -51,7 +54,7 @@ impl<'a, B: Bitboard> DominanceCache<'a, B> {
         at: &ReducedPosition<B>,
         empty: B,
     ) -> (bool, bool) {
-        let [my_old, their_old] = self.0[bucket as usize % BUCKETS];
+        let [my_old, their_old] = self.0[bucket as usize];
         let (my_old, their_old) = (cpu.lanes(my_old), cpu.lanes(their_old));
         let fronts = cpu.lanes([at.fronts; LANES]);
         let mine = cpu.lanes([at.mine; LANES]) | fronts;
@@ -82,7 +85,7 @@ impl<'a, B: Bitboard> DominanceCache<'a, B> {
         let mut sides = at.packed();
         let failed_side = usize::from(succeeds);
         sides[failed_side] = sides[failed_side] | !layout.masks().all;
-        for (row, newest) in self.0[bucket as usize % BUCKETS].iter_mut().zip(sides) {
+        for (row, newest) in self.0[bucket as usize].iter_mut().zip(sides) {
             *row = [newest, row[0], row[1], row[2]];
         }
     }

@@ -8,13 +8,19 @@
 //!
 //! A result of `None` means that the search was told to stop.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::children::{Child, Children, MOST_CHILDREN};
 use super::expand::Expansion;
-use super::move_ordering::{History, MoveRater};
+use super::history::History;
+use super::move_ordering::MoveRater;
 use super::move_queue::MoveQueue;
 use super::node::{Node, SHALLOW};
+use super::shared_table::SharedTable;
 use super::tables::{Address, Tables};
 use super::team::Team;
+use super::thread_memory::ThreadMemory;
 use super::transposition_table::Key;
 use super::tuning::Tuning;
 use crate::Limit;
@@ -23,18 +29,30 @@ use crate::board::{BitOps, Bitboard, Cpu, LANES, Layout, Lines};
 /// A search looks at the clock and at the other threads once in this many nodes.
 const CHECK_INTERVAL: u64 = 128;
 
+/// It reports its nodes, and looks for a larger table, once in this many.
+const REPORT_INTERVAL: u64 = 1 << 15;
+
+/// What all the searches of one solver share.
+#[derive(Debug)]
+pub(crate) struct Shared {
+    pub table: SharedTable,
+    pub tuning: Tuning,
+    /// How many positions they have expanded.
+    pub nodes: AtomicU64,
+}
+
 /// One thread's search.
 pub(crate) struct Search<'a, L: Layout, C> {
     lines: Lines<L, C>,
     tables: Tables<'a, L::Bitboard>,
-    tuning: &'a Tuning,
-    history: History,
+    shared: &'a Shared,
+    history: &'a mut History,
     limit: &'a Limit,
     team: Option<&'a Team>,
     /// The nodes above this one that other threads may be searching too, with their horizons.
     shared_ancestors: Vec<(Key<L::Bitboard>, i32)>,
-    /// How many positions have been expanded.
-    pub nodes: u64,
+    /// How many positions this search has expanded.
+    nodes: u64,
 }
 
 /// One level of the search's stack: a node's children, and where each one's result is kept.
@@ -55,19 +73,27 @@ type ChildSet = u64;
 impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> Search<'a, L, C> {
     pub fn new(
         lines: Lines<L, C>,
-        tables: Tables<'a, B>,
-        tuning: &'a Tuning,
+        shared: &'a Shared,
+        own: &'a mut ThreadMemory,
         limit: &'a Limit,
         team: Option<&'a Team>,
     ) -> Self {
-        let history = History::new();
-        Self { lines, tables, tuning, history, limit, team, shared_ancestors: Vec::new(), nodes: 0 }
+        Self {
+            lines,
+            tables: Tables::new(&shared.table, &mut own.dominance_cache, &shared.tuning),
+            shared,
+            history: &mut own.history,
+            limit,
+            team,
+            shared_ancestors: Vec::new(),
+            nodes: 0,
+        }
     }
 
     /// Whether the attacker wins from `node` within `horizon`, which is at least 2.
-    pub fn attacker_wins(&mut self, mut node: Node<B>, mut horizon: i32) -> Option<bool> {
+    pub fn attacker_wins(mut self, mut node: Node<B>, mut horizon: i32) -> Option<bool> {
         let lines = self.lines;
-        lines.cpu.run(
+        let wins = lines.cpu.run(
             #[inline(always)]
             || loop {
                 let moves = lines.non_losing_moves(&node);
@@ -80,7 +106,9 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> Search<'a, L, C> {
                     _ => return self.search_root(&node, horizon),
                 }
             },
-        )
+        );
+        self.shared.nodes.fetch_add(self.nodes % REPORT_INTERVAL, Relaxed);
+        wins
     }
 
     /// The same, for a node that has a choice of moves.
@@ -133,7 +161,12 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> Search<'a, L, C> {
 
     /// Whether the limit is reached, or another thread has made this one's work needless.
     #[cold]
-    fn must_stop(&self) -> bool {
+    fn must_stop(&mut self) -> bool {
+        if self.nodes.is_multiple_of(REPORT_INTERVAL) {
+            self.shared.nodes.fetch_add(REPORT_INTERVAL, Relaxed);
+            let threads = self.team.map_or(1, |team| team.threads);
+            self.tables.grow_for(&self.shared.table, self.nodes * threads as u64);
+        }
         let is_solved =
             |(key, horizon): &_| self.tables.transpositions.probe(key, *horizon).is_some();
         self.limit.is_reached(self.nodes)
@@ -212,10 +245,10 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> Search<'a, L, C> {
     fn order(&self, at: &Child<B>, children: &Children<B>, wanted: ChildSet) -> MoveQueue {
         let mut queue = MoveQueue::new();
         if wanted.without_lowest().any() {
-            let rater = MoveRater::new(self.lines, at, &self.tuning.weights);
+            let rater = MoveRater::new(self.lines, at, &self.shared.tuning.weights);
             for index in wanted.indices() {
                 let child = children.get(index);
-                queue.push(index, rater.rate(&child, self.history.of(at, child.cell)));
+                queue.push(index, rater.rate(&child, self.history));
             }
         } else if wanted.any() {
             queue.push(wanted.lowest_index() as usize, 0);
@@ -233,7 +266,7 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> Search<'a, L, C> {
         mut queue: MoveQueue,
         stack: &mut [Frame<B>],
     ) -> Option<bool> {
-        let team = self.team.filter(|_| at.horizon() >= self.tuning.split_horizon);
+        let team = self.team.filter(|_| at.horizon() >= self.shared.tuning.split_horizon);
         let mut failed = B::NONE;
         while let Some(next) = queue.pop() {
             let index = next.index();
@@ -241,11 +274,11 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> Search<'a, L, C> {
             if let Some(team) = team {
                 // The first move usually succeeds, so all threads work on it. If it fails, the
                 // others usually fail too, and are shared out.
-                let bucket = frame.addresses[index].key.bucket();
-                if failed.any() && team.is_claimed(bucket) && queue.defer(next) {
+                let hash = frame.addresses[index].key.hash();
+                if failed.any() && team.is_claimed(hash) && queue.defer(next) {
                     continue;
                 }
-                _claim = Some(team.claim(bucket));
+                _claim = Some(team.claim(hash));
                 self.shared_ancestors.push((*key, at.horizon()));
             }
             // The search of an earlier move may have come across this one's position.

@@ -11,9 +11,10 @@
 //!
 //! If the mover has no four even then, it cannot win, and no search is needed to show that.
 //!
-//! An odd number of single cells can be made even. In a column where the follower already has a
-//! threat on an m, pair the cells the other way. That leaves the top cell without a partner, which
-//! is harmless only because the threat ends the game below it.
+//! In a column where the follower's lowest threat is on an m, the cells can be paired the other
+//! way. That leaves the top cell without a partner, which is harmless only because the threat ends
+//! the game below it. It also adds or removes a single cell. So one such column makes an odd number
+//! of single cells even, and two more keep it even.
 
 use super::node::Node;
 use crate::board::{BitOps, Bitboard, Cpu, Directions, Layout, Lines, Vectorization};
@@ -42,10 +43,14 @@ impl<S: BitOps, L: Layout, C: Vectorization<L::Bitboard, Cells = S>> Lines<L, C>
         let covered = node.empty ^ self.playable(node.empty);
         let upper_cells = self.cpu.splat(self.layout.masks().top_parity);
 
-        // With an odd number of single cells, one column has to be paired the other way.
-        let usable_threats = node.their_threats & covered & !upper_cells & is_odd;
-        let other_way = self.columns(usable_threats.lowest());
-        let has_no_pairing = is_odd & usable_threats.mask_if_empty();
+        // Each of these threats lets its column be paired the other way.
+        let threats = node.their_threats & covered;
+        let usable = threats & !self.above(threats) & !upper_cells;
+        let one = usable.lowest() & is_odd;
+        let but_one = (usable ^ one).without_lowest();
+        let two_more = (usable ^ one ^ but_one.without_lowest()) & !but_one.mask_if_empty();
+        let other_way = self.columns(one | two_more);
+        let has_no_pairing = is_odd & usable.mask_if_empty();
 
         let replies = covered & (upper_cells ^ other_way);
         let unreached = node.empty & self.above(replies & node.their_threats);

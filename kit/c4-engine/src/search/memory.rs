@@ -13,6 +13,8 @@ const HUGE_PAGE: usize = 2 << 20;
 #[derive(Debug)]
 pub(crate) struct Memory {
     map: MmapRaw,
+    /// Where in the map the memory starts.
+    offset: usize,
     bytes: usize,
 }
 
@@ -22,7 +24,7 @@ impl Memory {
         let map = MmapRaw::from(MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?);
         #[cfg(target_os = "linux")]
         let _only_a_hint = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, bytes })
+        Ok(Self { offset: map.as_ptr().align_offset(HUGE_PAGE), map, bytes })
     }
 
     /// So little that failing to get it is the end, as for any allocation.
@@ -30,12 +32,17 @@ impl Memory {
         Self::new(bytes).unwrap_or_else(|_| handle_alloc_error(Layout::new::<[u8; HUGE_PAGE]>()))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    #[inline(always)]
     fn start(&self) -> *mut u8 {
-        let start = self.map.as_mut_ptr();
-        start.wrapping_add(start.align_offset(HUGE_PAGE))
+        self.map.as_mut_ptr().wrapping_add(self.offset)
     }
 
     /// For many threads at once.
+    #[inline(always)]
     pub fn shared(&self) -> &[AtomicU64] {
         // SAFETY: the map has `bytes` initialised bytes after its first aligned address, and lives
         // as long as `self`. While `self` is shared, it is reached only through these atomics.
@@ -54,6 +61,11 @@ impl Memory {
 pub(super) fn prefetch<T: ?Sized>(data: &T) {
     for offset in (0..size_of_val(data)).step_by(64) {
         let _line = std::ptr::from_ref(data).cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: every 64-bit ARM processor has this instruction, and it changes nothing.
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
+        }
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
         unsafe {

@@ -13,24 +13,27 @@ mod dominance_cache;
 mod expand;
 mod fast;
 mod follow_up;
+mod history;
 mod memory;
 mod move_ordering;
 mod move_queue;
 mod node;
 mod reduced;
+mod shared_table;
 #[cfg(test)]
 pub(crate) mod simple;
 mod tables;
 mod team;
+mod thread_memory;
 mod transposition_table;
 mod tuning;
 
-pub(crate) use fast::Search;
-pub(crate) use memory::Memory;
+pub(crate) use fast::{Search, Shared};
 #[cfg(feature = "tools")]
-pub(crate) use move_ordering::{HISTORY, Weights};
+pub(crate) use move_ordering::{HISTORY, WEIGHT_SETS, Weights};
 pub(crate) use move_queue::MoveQueue;
 pub(crate) use node::Node;
-pub(crate) use tables::Tables;
+pub(crate) use shared_table::{FIRST_BYTES, SharedTable};
 pub(crate) use team::Team;
+pub(crate) use thread_memory::ThreadMemory;
 pub(crate) use tuning::Tuning;

@@ -1,69 +1,45 @@
 //! Move ordering: which move to search first. A move's rating is a weighted sum of features: the
-//! threats that it makes, the lines that it builds and blocks, and the history heuristic.
+//! threats that it makes, the lines that it builds and blocks, and its history (`history.rs`).
 
 use super::children::Child;
+use super::history::History;
 use crate::board::{Bitboard, Cpu, Layout, Lines};
 
-const QUICK_FEATURES: usize = 5;
+const QUICK_FEATURES: usize = 8;
 const FEATURES: usize = QUICK_FEATURES + 5;
 
-/// The place of a move's history among its features.
+/// The places of a move's two history records among its features.
 #[cfg(feature = "tools")]
-pub(crate) const HISTORY: usize = 0;
+pub(crate) const HISTORY: std::ops::Range<usize> = 0..2;
 
 /// Up to this horizon only the quick features are used: counting lines costs more than it saves.
 const QUICK_HORIZON: i32 = 10;
 
-/// A weight for each feature of [`MoveRater::rate`]: for a defender and for an attacker up to
-/// `QUICK_HORIZON`, and then for each beyond it.
-pub(crate) type Weights = [[i32; FEATURES]; 4];
+/// Beyond this horizon the board is still open, and the features count differently.
+const OPEN_HORIZON: i32 = 22;
+
+/// For each of the three ranges of horizons, there are four sets of weights: a defender's and an
+/// attacker's with an even number of empty cells, and then each one's with an odd number.
+pub(crate) const WEIGHT_SETS: usize = 12;
+
+/// In each set, a weight for each feature of [`MoveRater::rate`].
+pub(crate) type Weights = [[i32; FEATURES]; WEIGHT_SETS];
 
 /// Made by `cargo run --release -p c4-engine --features tools --example tune`.
 pub(super) const WEIGHTS: Weights = [
-    [18, -512, 310, 173, 413, 0, 0, 0, 0, 0],
-    [37, -426, -2, 64, 119, 0, 0, 0, 0, 0],
-    [32, -5448, -9, 402, 518, 566, 79, 395, 111, 154],
-    [27, -3843, -10, 227, 499, 138, 27, 246, 41, 1],
+    [25, 7, -552, 180, 183, 243, -93, 227, 0, 0, 0, 0, 0],
+    [30, 26, -583, 46, 172, 67, -5, -72, 0, 0, 0, 0, 0],
+    [20, 16, -570, 325, 349, 477, -41, 49, 0, 0, 0, 0, 0],
+    [38, 17, -390, -78, 136, 179, 38, -43, 0, 0, 0, 0, 0],
+    [33, 30, -7426, 30, 459, 471, -11, 48, 618, 42, 393, 43, 200],
+    [28, 21, -6980, 69, 362, 339, 27, 168, 309, -61, 342, 54, -73],
+    [36, 21, -6439, 44, 391, 812, 55, 200, 387, 68, 326, 126, 194],
+    [28, 20, -7329, 145, 356, 471, 57, 128, 203, 79, 177, 22, -10],
+    [28, 28, -4518, 199, 201, 626, -92, 23, 611, 159, 431, 35, 129],
+    [29, 17, -5405, -147, 189, 598, -20, 229, 47, 107, 416, 42, 1],
+    [47, 6, -9140, 46, 277, 477, 7, -86, 563, 80, 600, 190, 45],
+    [28, 19, -4780, -10, 211, 273, -99, 94, 181, 60, 366, 67, -51],
 ];
-
-/// The bits of the widest bitboard.
-const CELLS: usize = u128::BITS as usize;
-
-/// The history heuristic: how well a move to each cell has done lately, for the defender and for
-/// the attacker. Neighbouring branches of the tree then tend to choose the same moves, which makes
-/// more transpositions.
-pub(super) struct History([[i32; CELLS]; 2]);
-
-impl History {
-    /// The record of a move that always succeeds. One that always fails has its negative.
-    const BEST: i32 = 1024;
-    /// A record is divided by 2 to this power before it is used as a feature.
-    const FEATURE_SHIFT: i32 = 5;
-
-    pub fn new() -> Self {
-        Self([[0; _]; 2])
-    }
-
-    #[inline(always)]
-    pub fn of<B: Bitboard>(&self, at: &Child<B>, cell: B) -> i32 {
-        let role = usize::from(at.is_attacker_to_move());
-        self.0[role][cell.lowest_index() as usize % CELLS] >> Self::FEATURE_SHIFT
-    }
-
-    /// Notes that the move `best` caused a cut-off at a node, after those in `failed` had not.
-    #[inline(always)]
-    pub fn update<B: Bitboard>(&mut self, at: &Child<B>, best: B, failed: B) {
-        let role = usize::from(at.is_attacker_to_move());
-        for cell in at.moves.bits() {
-            let target = Self::BEST * (i32::from(cell == best) - i32::from((cell & failed).any()));
-            // A record moves an eighth of the way to its target. One that was not tried fades
-            // towards 0 half as fast.
-            let shift = 3 + i32::from(target == 0);
-            let record = &mut self.0[role][cell.lowest_index() as usize % CELLS];
-            *record += (target - *record) >> shift;
-        }
-    }
-}
 
 /// What the slower features need to know about a node.
 #[derive(Clone, Copy)]
@@ -99,13 +75,15 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> MoveRater<'a, L, C> {
             let my_rows = lines.layout.movers_rows(node.empty);
             live = Some(LiveLines { my_rows, mine, my_begun, theirs, their_begun });
         }
-        let set = 2 * usize::from(live.is_some()) + usize::from(at.is_attacker_to_move());
+        let range = usize::from(live.is_some()) + usize::from(at.horizon() > OPEN_HORIZON);
+        let parity = (node.empty.count() & 1) as usize;
+        let set = 4 * range + 2 * parity + usize::from(at.is_attacker_to_move());
         Self { lines, at, weights: &weights[set], live }
     }
 
     /// How promising the move to `child` is.
     #[inline(always)]
-    pub fn rate(&self, child: &Child<B>, history: i32) -> i32 {
+    pub fn rate(&self, child: &Child<B>, history: &History) -> i32 {
         let (lines, at) = (self.lines, self.at);
         let spoils_own_threat = (lines.up(child.cell) & at.node.my_threats).count();
         let forced_plies = at.horizon() - child.horizon();
@@ -113,8 +91,19 @@ impl<'a, B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>> MoveRater<'a, L, C> {
         let turn_sign = 1 - 2 * (forced_plies & 1);
         let mobility = child.moves.count() * turn_sign;
         let new_threats = child.threats & !at.node.my_threats;
-        let quick: [i32; QUICK_FEATURES] =
-            [history, spoils_own_threat, forced_plies, mobility, new_threats.count()];
+        let spare_moves = child.reduced.spare.count();
+        let is_followers_row = i32::from((child.cell & lines.layout.masks().top_parity).any());
+        let [anywhere, as_reply] = history.of(at, child.cell);
+        let quick: [i32; QUICK_FEATURES] = [
+            anywhere,
+            as_reply,
+            spoils_own_threat,
+            forced_plies,
+            mobility,
+            new_threats.count(),
+            spare_moves,
+            is_followers_row,
+        ];
         let Some(live) = self.live else { return weigh(quick, self.weights) };
 
         let [through_cell, _] = lines.holding(child.cell);

@@ -2,10 +2,12 @@
 //! share, and the thread's own dominance cache.
 
 use std::hint::select_unpredictable;
+use std::sync::Arc;
 
 use super::children::Child;
 use super::dominance_cache::DominanceCache;
 use super::memory::Memory;
+use super::shared_table::SharedTable;
 use super::transposition_table::{Key, TranspositionTable};
 use super::tuning::Tuning;
 use crate::board::{Bitboard, Cpu, Layout, Lines};
@@ -22,22 +24,26 @@ impl<B: Bitboard> Address<B> {
     pub const NONE: Self = Self { cache_bucket: 0, key: Key::NONE };
 }
 
-pub(crate) struct Tables<'a, B> {
+pub(super) struct Tables<'a, B> {
     cache: DominanceCache<'a, B>,
-    pub(super) transpositions: TranspositionTable<'a, B>,
+    pub(super) transpositions: TranspositionTable<B>,
     table_horizon: i32,
 }
 
 impl<'a, B: Bitboard> Tables<'a, B> {
-    /// The memory that each thread needs for itself.
-    pub const OWN_BYTES: usize = DominanceCache::<B>::BYTES;
-
-    pub fn new(shared: &'a Memory, own: &'a mut Memory, tuning: &Tuning) -> Self {
+    pub fn new(shared: &SharedTable, own: &'a mut Memory, tuning: &Tuning) -> Self {
         Self {
             cache: DominanceCache::new(own),
-            transpositions: TranspositionTable::new(shared.shared()),
+            transpositions: TranspositionTable::new(shared.memory()),
             table_horizon: tuning.table_horizon,
         }
+    }
+
+    /// Moves to the transposition table that suits a search of so many `nodes`.
+    pub(super) fn grow_for(&mut self, shared: &SharedTable, nodes: u64) {
+        let table = |memory: &Arc<Memory>| TranspositionTable::<B>::new(Arc::clone(memory));
+        let memory = shared.memory_for(nodes, |old, new| table(new).copy_from(&table(old)));
+        self.transpositions = table(&memory);
     }
 
     /// Sets `address` to that of `at`, and prefetches what is there.

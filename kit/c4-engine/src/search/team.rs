@@ -5,37 +5,42 @@
 //! searches the node's other moves first, and by then the result is usually in the table.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
-const SLOTS: usize = 1021;
-const FREE: usize = usize::MAX;
+const SLOTS: usize = 8191;
+const FREE: u64 = u64::MAX;
 
 /// The threads of one search. A mistaken claim only changes the order of moves, so it is enough to
-/// know a position by its bucket in the transposition table.
+/// know a position by its hash.
 pub(crate) struct Team {
-    claims: [AtomicUsize; SLOTS],
+    claims: [AtomicU64; SLOTS],
     is_done: AtomicBool,
+    pub threads: usize,
 }
 
 /// Marks a position as being searched, until it is dropped.
-pub(crate) struct Claim<'a>(&'a AtomicUsize);
+pub(crate) struct Claim<'a>(&'a AtomicU64);
 
 impl Team {
-    pub fn new() -> Self {
-        Self { claims: [const { AtomicUsize::new(FREE) }; SLOTS], is_done: AtomicBool::new(false) }
+    pub fn new(threads: usize) -> Self {
+        Self {
+            claims: [const { AtomicU64::new(FREE) }; SLOTS],
+            is_done: AtomicBool::new(false),
+            threads,
+        }
     }
 
-    fn slot(&self, bucket: usize) -> &AtomicUsize {
-        &self.claims[bucket % SLOTS]
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.claims[hash as usize % SLOTS]
     }
 
-    pub fn is_claimed(&self, bucket: usize) -> bool {
-        self.slot(bucket).load(Relaxed) == bucket
+    pub fn is_claimed(&self, hash: u64) -> bool {
+        self.slot(hash).load(Relaxed) == hash
     }
 
-    pub fn claim(&self, bucket: usize) -> Claim<'_> {
-        self.slot(bucket).store(bucket, Relaxed);
-        Claim(self.slot(bucket))
+    pub fn claim(&self, hash: u64) -> Claim<'_> {
+        self.slot(hash).store(hash, Relaxed);
+        Claim(self.slot(hash))
     }
 
     /// Tells the other threads to stop.

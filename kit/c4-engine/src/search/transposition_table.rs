@@ -15,10 +15,11 @@
 
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::memory::prefetch;
+use super::memory::{Memory, prefetch};
 use super::reduced::ReducedPosition;
 use crate::board::{Bitboard, Layout};
 
@@ -31,7 +32,7 @@ const VALUES: usize = 1;
 const KEYS: usize = 2;
 
 /// More than the offset of any bucket from where its hash points.
-const OFFSETS: usize = 256;
+const OFFSETS: usize = 1 << u8::BITS;
 
 /// What is known about one position.
 #[derive(Clone, Copy)]
@@ -71,38 +72,43 @@ impl Value {
     }
 }
 
-/// A reduced position or its mirror image, whichever is less, and its bucket in one table.
+/// A reduced position or its mirror image, whichever is less.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Key<B> {
     packed: [B; 2],
-    bucket: usize,
+    /// The hash of `packed`, with the bucket's offset in place of its lowest byte.
+    hash: u64,
 }
 
 impl<B: Bitboard> Key<B> {
-    pub const NONE: Self = Self { packed: [B::NONE; 2], bucket: 0 };
+    pub const NONE: Self = Self { packed: [B::NONE; 2], hash: 0 };
     const WORDS: usize = 2 * B::WORDS;
 
-    pub fn bucket(&self) -> usize {
-        self.bucket
+    #[inline(always)]
+    fn new(packed: [B; 2], offset: u8) -> Self {
+        Self { packed, hash: B::hash(packed) & !u64::from(u8::MAX) | u64::from(offset) }
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.hash
     }
 
     #[inline(always)]
     fn word(&self, index: usize) -> u64 {
-        self.packed[index / B::WORDS].word(index % B::WORDS)
+        bytemuck::cast_slice(&self.packed)[index]
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct TranspositionTable<'a, B> {
-    words: &'a [AtomicU64],
+pub(crate) struct TranspositionTable<B> {
+    memory: Arc<Memory>,
     bitboard: PhantomData<B>,
 }
 
-impl<'a, B: Bitboard> TranspositionTable<'a, B> {
+impl<B: Bitboard> TranspositionTable<B> {
     const BUCKET_WORDS: usize = (KEYS + WAYS * Key::<B>::WORDS).next_power_of_two();
 
-    pub fn new(words: &'a [AtomicU64]) -> Self {
-        Self { words, bitboard: PhantomData }
+    pub fn new(memory: Arc<Memory>) -> Self {
+        Self { memory, bitboard: PhantomData }
     }
 
     /// The key for `at`, whose bucket is prefetched.
@@ -120,18 +126,24 @@ impl<'a, B: Bitboard> TranspositionTable<'a, B> {
             select_unpredictable(is_mirror_less, my_mirror, mine),
             select_unpredictable(is_mirror_less, their_mirror, theirs),
         ];
-        let starts = self.words.len() / Self::BUCKET_WORDS - OFFSETS;
-        // Scales the hash down to 0..starts, which is quicker than a remainder.
-        let start = ((u128::from(B::hash(packed)) * starts as u128) >> u64::BITS) as usize;
-        let offset = 2 * at.spare.count() + (horizon & 1);
-        let key = Key { packed, bucket: start + offset as usize };
+        let key = Key::new(packed, (2 * at.spare.count() + (horizon & 1)) as u8);
         prefetch(self.bucket(&key));
         key
     }
 
+    /// The number of the bucket for `key`.
+    #[inline(always)]
+    fn index(&self, key: &Key<B>) -> usize {
+        let starts = self.memory.shared().len() / Self::BUCKET_WORDS - OFFSETS;
+        let offset = key.hash % OFFSETS as u64;
+        // Scales the hash down to 0..starts, which is quicker than a remainder.
+        let start = (u128::from(key.hash - offset) * starts as u128) >> u64::BITS;
+        start as usize + offset as usize
+    }
+
     #[inline(always)]
     fn bucket(&self, key: &Key<B>) -> &[AtomicU64] {
-        &self.words[key.bucket * Self::BUCKET_WORDS..][..Self::BUCKET_WORDS]
+        &self.memory.shared()[self.index(key) * Self::BUCKET_WORDS..][..Self::BUCKET_WORDS]
     }
 
     /// The way that holds `key`, or `WAYS` if none does.
@@ -164,33 +176,72 @@ impl<'a, B: Bitboard> TranspositionTable<'a, B> {
         is_untouched.then_some(wins)
     }
 
-    /// Keeps the result of a search that visited `nodes` nodes. A new position replaces the entry
-    /// that took the least work.
+    /// Keeps the result of a search that visited `nodes` nodes.
     #[inline(always)]
     pub fn store(&self, key: &Key<B>, horizon: i32, wins: bool, nodes: u64) {
-        let bucket = self.bucket(key);
-        let version = even(bucket[VERSION].load(Relaxed));
-        if bucket[VERSION].compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {
-            return; // Another thread is writing here; one lost entry costs only time.
+        self.update(
+            key,
+            #[inline(always)]
+            |mut value| {
+                if wins {
+                    value.wins_within = horizon;
+                } else {
+                    value.no_win_within = horizon;
+                }
+                value.work = value.work.max(nodes.ilog2() as i32 + 1);
+                value
+            },
+        );
+    }
+
+    /// Takes over the entries of a table of another size, which other threads may still be using.
+    pub fn copy_from(&self, other: &Self) {
+        for (index, bucket) in other.memory.shared().chunks_exact(Self::BUCKET_WORDS).enumerate() {
+            let Some(version) = lock(bucket) else { continue };
+            for way in 0..WAYS {
+                let value = Value::unpack(bucket[VALUES].load(Relaxed), way);
+                if value.work > 0 {
+                    let mut packed = [B::NONE; 2];
+                    let words = &bucket[KEYS + way * Key::<B>::WORDS..];
+                    for (word, stored) in
+                        bytemuck::cast_slice_mut::<B, u64>(&mut packed).iter_mut().zip(words)
+                    {
+                        *word = stored.load(Relaxed);
+                    }
+                    let offset = index - other.index(&Key::new(packed, 0));
+                    self.update(&Key::new(packed, offset as u8), |_| value);
+                }
+            }
+            bucket[VERSION].store(version, Release);
         }
-        fence(Release);
+    }
+
+    /// Applies `change` to what is known about `key`. A new position replaces the entry that took
+    /// the least work.
+    #[inline(always)]
+    fn update(&self, key: &Key<B>, change: impl FnOnce(Value) -> Value) {
+        let bucket = self.bucket(key);
+        let Some(version) = lock(bucket) else { return };
         let values = bucket[VALUES].load(Relaxed);
         let found = Self::find(bucket, key);
         let way = select_unpredictable(found < WAYS, found, cheapest_way(values)).min(WAYS - 1);
-
-        let mut value = Value::unpack(values, found);
-        if wins {
-            value.wins_within = horizon;
-        } else {
-            value.no_win_within = horizon;
-        }
-        value.work = value.work.max(nodes.ilog2() as i32 + 1);
+        let value = change(Value::unpack(values, found));
         bucket[VALUES].store(value.pack(values, way), Relaxed);
         for index in 0..Key::<B>::WORDS {
             bucket[KEYS + way * Key::<B>::WORDS + index].store(key.word(index), Relaxed);
         }
         bucket[VERSION].store(version + 2, Release);
     }
+}
+
+/// Makes a bucket's version odd, and returns the even one that it had. `None` if another thread
+/// holds it; one lost entry costs only time.
+#[inline(always)]
+fn lock(bucket: &[AtomicU64]) -> Option<u64> {
+    let version = even(bucket[VERSION].load(Relaxed));
+    bucket[VERSION].compare_exchange(version, version + 1, Acquire, Relaxed).ok()?;
+    fence(Release);
+    Some(version)
 }
 
 /// `version` rounded down to one that no writer holds.
@@ -212,12 +263,14 @@ fn cheapest_way(values: u64) -> usize {
 mod tests {
     use super::*;
     use crate::board::Standard;
-    use crate::search::Memory;
+
+    fn table<B: Bitboard>(bytes: usize) -> TranspositionTable<B> {
+        TranspositionTable::new(Arc::new(Memory::small(bytes)))
+    }
 
     #[test]
     fn an_entry_answers_only_for_its_own_position_and_attacker() {
-        let memory = Memory::small(1 << 16);
-        let table = TranspositionTable::<u64>::new(memory.shared());
+        let table = table::<u64>(1 << 16);
         let probe = |at: ReducedPosition<u64>, horizon| {
             table.probe(&table.locate(&Standard, &at, horizon), horizon)
         };
@@ -234,12 +287,25 @@ mod tests {
         assert_eq!(probe(ReducedPosition { theirs: 0, ..at }, 21), None);
     }
 
+    #[test]
+    fn a_copy_has_each_entry_at_its_own_offset() {
+        let (small, large) = (table::<u128>(1 << 18), table::<u128>(1_000_000));
+        let key = |number: u8, offset: u8| Key::new([u128::from(number) << 62, 1], offset);
+        for number in 0..=u8::MAX {
+            small.store(&key(number, number), 21, number % 3 == 0, 1);
+        }
+        large.copy_from(&small);
+        for number in 0..=u8::MAX {
+            assert_eq!(large.probe(&key(number, number), 21), Some(number % 3 == 0));
+            assert_eq!(large.probe(&key(number, number ^ 1), 21), None);
+        }
+    }
+
     /// Different keys seldom share a bucket in a search, so this makes them.
     #[test]
     fn every_bit_of_a_key_is_compared() {
-        let memory = Memory::small(1 << 16);
-        let table = TranspositionTable::<u128>::new(memory.shared());
-        let stored = Key { packed: [0x1234 << 60, 0x5678 << 60], bucket: 7 };
+        let table = table::<u128>(1 << 16);
+        let stored = Key { packed: [0x1234 << 60, 0x5678 << 60], hash: 7 };
         table.store(&stored, 21, true, 1);
         assert_eq!(table.probe(&stored, 21), Some(true));
         for side in 0..2 {

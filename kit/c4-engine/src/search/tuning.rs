@@ -1,5 +1,7 @@
 //! The numbers that change how fast the search is, but never its answers.
 
+use c4_rules::Size;
+
 use super::move_ordering::{WEIGHTS, Weights};
 
 /// Tests lower these thresholds, so that small positions reach the code that is meant for big ones.
@@ -13,12 +15,22 @@ pub(crate) struct Tuning {
     pub split_horizon: i32,
     /// A search runs alone for this many nodes before it looks for idle threads.
     pub solo_nodes: u64,
+    /// The size of each thread's dominance cache.
+    pub cache_buckets: usize,
     /// The weights of the move ordering.
     pub weights: Weights,
 }
 
-impl Default for Tuning {
-    fn default() -> Self {
-        Self { table_horizon: 19, split_horizon: 22, solo_nodes: 4096, weights: WEIGHTS }
+impl Tuning {
+    pub fn new(size: Size) -> Self {
+        // A larger board has many more sets of column heights to keep results for.
+        let cache_buckets = if size.cells() <= Size::STANDARD.cells() { 1 << 14 } else { 1 << 16 };
+        Self {
+            table_horizon: 19,
+            split_horizon: 22,
+            solo_nodes: 4096,
+            cache_buckets,
+            weights: WEIGHTS,
+        }
     }
 }

@@ -5,8 +5,8 @@ mod null_window;
 mod tests;
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::{io, thread};
 
 use c4_rules::{Outcome, Position, Size};
@@ -14,7 +14,7 @@ use null_window::NullWindowSearch;
 
 use crate::board::dispatch;
 use crate::score::{loss_to, win_with};
-use crate::search::{Memory, Tuning};
+use crate::search::{FIRST_BYTES, Shared, SharedTable, ThreadMemory, Tuning};
 use crate::{Bounds, Limit, Score, book};
 
 /// How a [`Solver`] works. None of it changes a score.
@@ -22,8 +22,8 @@ use crate::{Bounds, Limit, Score, book};
 pub struct Options {
     /// The most threads at work at once. By default, one for each core.
     pub threads: usize,
-    /// The transposition table's size in bytes. By default, 16 MB up to 42 cells and 128 MB above. Each thread
-    /// takes 2 MB more.
+    /// The transposition table's size in bytes. By default it starts at 16 MB, and grows during a
+    /// long search, into half of the machine's free memory at most. Each thread takes up to 8 MB more.
     pub memory: Option<usize>,
     /// Whether to use the 7x6 opening book. By default, yes.
     pub book: bool,
@@ -74,30 +74,20 @@ impl Goal {
 pub struct Solver {
     size: Size,
     options: Options,
-    /// The transposition table.
-    memory: Memory,
-    pub(crate) tuning: Tuning,
+    pub(crate) shared: Shared,
     busy_threads: AtomicUsize,
-    /// The dominance caches that no thread is using.
-    idle_caches: Mutex<Vec<Memory>>,
-    nodes: AtomicU64,
+    /// The memories that no thread is using.
+    idle_memories: Mutex<Vec<ThreadMemory>>,
 }
 
 impl Solver {
     /// A solver for boards of `size`.
     pub fn new(size: Size, options: Options) -> Result<Self, MemoryError> {
-        let usual = if size.cells() <= Size::STANDARD.cells() { 16 << 20 } else { 128 << 20 };
-        let bytes = options.memory.unwrap_or(usual).max(1 << 16);
-        let memory = Memory::new(bytes).map_err(|cause| MemoryError { bytes, cause })?;
-        Ok(Self {
-            size,
-            options,
-            memory,
-            idle_caches: Mutex::default(),
-            tuning: Tuning::default(),
-            busy_threads: 0.into(),
-            nodes: 0.into(),
-        })
+        let bytes = options.memory.unwrap_or(FIRST_BYTES).max(1 << 16);
+        let table = SharedTable::new(bytes, options.memory.is_none())
+            .map_err(|cause| MemoryError { bytes, cause })?;
+        let shared = Shared { table, tuning: Tuning::new(size), nodes: 0.into() };
+        Ok(Self { size, options, shared, idle_memories: Mutex::default(), busy_threads: 0.into() })
     }
 
     /// The size that it solves.
@@ -112,7 +102,7 @@ impl Solver {
 
     /// How many positions it has searched. On one thread this is the same on every processor.
     pub fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+        self.shared.nodes.load(Relaxed)
     }
 
     /// The exact score, however long it takes.
@@ -122,6 +112,17 @@ impl Solver {
 
     /// What is known about the score once `goal` or `limit` is reached.
     pub fn bounds(&self, position: &Position, goal: Goal, limit: &Limit) -> Bounds {
+        self.bounds_with_progress(position, goal, limit, &|_| ())
+    }
+
+    /// The same, and tells `progress` what is proved so far before each step of the search.
+    pub fn bounds_with_progress(
+        &self,
+        position: &Position,
+        goal: Goal,
+        limit: &Limit,
+        progress: &dyn Fn(Bounds),
+    ) -> Bounds {
         assert_eq!(position.size(), self.size, "this solver is for another board size");
         let in_book = || self.options.book.then(|| book::look_up(position))?;
         if let Some(score) = obvious_score(position).or_else(in_book) {
@@ -131,7 +132,7 @@ impl Solver {
         let bounds = dispatch(
             self.size,
             self.options.portable,
-            NullWindowSearch { solver: self, position, goal, limit },
+            NullWindowSearch { solver: self, position, goal, limit, progress },
         );
         self.busy_threads.fetch_sub(1, Relaxed);
         bounds

@@ -12,7 +12,7 @@ use c4_rules::Position;
 use super::{Goal, Solver};
 use crate::board::{Bitboard, Cpu, Job, Layout, Lines};
 use crate::score::{horizon, loss_to, win_with};
-use crate::search::{Memory, Node, Search, Tables, Team};
+use crate::search::{Node, Search, Team, ThreadMemory};
 use crate::{Bounds, Limit, Score};
 
 /// Ends within this many plies are ruled out first, by iterative deepening.
@@ -28,17 +28,19 @@ pub(super) struct NullWindowSearch<'a> {
     pub position: &'a Position,
     pub goal: Goal,
     pub limit: &'a Limit,
+    pub progress: &'a dyn Fn(Bounds),
 }
 
 impl Job for NullWindowSearch<'_> {
     type Output = Bounds;
 
     fn run<B: Bitboard, L: Layout<Bitboard = B>, C: Cpu<B>>(self, lines: Lines<L, C>) -> Bounds {
-        let Self { solver, position, goal, limit } = self;
+        let Self { solver, position, goal, limit, progress } = self;
         let node = lines.node(position);
         let empty = position.empty_cells() as i32;
         let mut bounds = Bounds::between(loss_to(1, empty), win_with(2, empty));
         while let Some(beta) = next_beta(bounds, goal, empty) {
+            progress(bounds);
             let search = |limit: &Limit, team: Option<&Team>| {
                 solver.search_on_this_thread(lines, node, horizon(empty, beta), limit, team)
             };
@@ -91,23 +93,22 @@ impl Solver {
         limit: &Limit,
         team: Option<&Team>,
     ) -> Option<bool> {
-        let idle_cache = self.idle_caches().pop();
-        let mut cache = idle_cache.unwrap_or_else(|| Memory::small(Tables::<B>::OWN_BYTES));
-        let tables = Tables::new(&self.memory, &mut cache, &self.tuning);
-        let mut search = Search::new(lines, tables, &self.tuning, limit, team);
-        let answer = search.attacker_wins(node, horizon);
+        let idle = self.idle_memories().pop();
+        let mut own =
+            idle.unwrap_or_else(|| ThreadMemory::new::<B>(self.shared.tuning.cache_buckets));
+        let answer =
+            Search::new(lines, &self.shared, &mut own, limit, team).attacker_wins(node, horizon);
         if let Some(team) = team
             && answer.is_some()
         {
             team.finish();
         }
-        self.nodes.fetch_add(search.nodes, Relaxed);
-        self.idle_caches().push(cache);
+        self.idle_memories().push(own);
         answer
     }
 
-    fn idle_caches(&self) -> MutexGuard<'_, Vec<Memory>> {
-        self.idle_caches.lock().unwrap_or_else(PoisonError::into_inner)
+    fn idle_memories(&self) -> MutexGuard<'_, Vec<ThreadMemory>> {
+        self.idle_memories.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs `search` alone if that is quick, and otherwise also on each thread that is idle.
@@ -119,7 +120,7 @@ impl Solver {
         if self.threads() == 1 {
             return search(limit, None);
         }
-        let mut solo_nodes = self.tuning.solo_nodes;
+        let mut solo_nodes = self.shared.tuning.solo_nodes;
         let helpers = loop {
             let answer = search(&limit.or_nodes(solo_nodes), None);
             if answer.is_some() || limit.is_reached(solo_nodes) {
@@ -130,7 +131,7 @@ impl Solver {
                 helpers => break helpers,
             }
         };
-        let team = Team::new();
+        let team = Team::new(helpers + 1);
         let answer = thread::scope(|scope| {
             let work = || search(limit, Some(&team));
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();

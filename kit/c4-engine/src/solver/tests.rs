@@ -13,8 +13,8 @@ use super::null_window::NullWindowSearch;
 use super::obvious_score;
 use crate::board::{Bitboard, Cpu, Dense, Job, Layout, Lines, Portable, Wide, dispatch};
 use crate::score::{horizon, loss_to, win_with};
-use crate::search::Tuning;
 use crate::search::simple::SimpleSearch;
+use crate::search::{SharedTable, Tuning};
 use crate::{Goal, Limit, Options, Score, Solver};
 
 /// Random positions with no win at once, and with each number of cells in `empty` left.
@@ -67,14 +67,19 @@ fn check_fast_search(positions: &[Position], expected: &[Score]) {
         for layout in [Forced::Nothing, Forced::Dense, Forced::Wide] {
             let options = Options { threads, memory: Some(memory), book: false, portable: false };
             let mut solver = Solver::new(size, options).unwrap();
-            solver.tuning =
-                Tuning { table_horizon: 5, split_horizon: 6, solo_nodes: 1, ..solver.tuning };
+            solver.shared.tuning = Tuning {
+                table_horizon: 5,
+                split_horizon: 6,
+                solo_nodes: 1,
+                ..solver.shared.tuning
+            };
             for (position, &expected) in positions.iter().zip(expected) {
                 let job = NullWindowSearch {
                     solver: &solver,
                     position,
                     goal: Goal::Score,
                     limit: &Limit::NONE,
+                    progress: &|_| (),
                 };
                 let bounds = match layout {
                     Forced::Nothing => dispatch(size, false, job),
@@ -105,4 +110,18 @@ fn the_fast_search_agrees_with_the_simple_one_on_deeper_positions() {
         let positions = positions(size, 60, 19..25);
         check_fast_search(&positions, &dispatch(size, false, SimpleScores(&positions)));
     }
+}
+
+#[test]
+fn threads_get_the_same_scores_while_the_table_grows() {
+    let positions = positions(Size::STANDARD, 12, 33..36);
+    let solver = |threads| {
+        Solver::new(Size::STANDARD, Options { threads, book: false, ..Options::default() }).unwrap()
+    };
+    let (fixed, mut growing) = (solver(1), solver(3));
+    growing.shared.table = SharedTable::new(1 << 16, true).unwrap();
+    for position in &positions {
+        assert_eq!(growing.solve(position), fixed.solve(position), "{position:?}");
+    }
+    assert!(growing.shared.table.memory().bytes() > 1 << 16);
 }
