@@ -110,7 +110,19 @@ fn measure_analysis(address: &str) {
     println!("a 7x6 analysis behind {LARGE_ANALYSES} of 10x10: {:.2?}", started.elapsed());
 }
 
+/// What the threads of a process have used so far, on Linux. The rate of moves can halve from one run
+/// to the next, as the clients share the cores, so this is the steadier measure of the server.
+fn processor_time(process: u32) -> Duration {
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
+    let nanoseconds = threads.filter_map(|thread| {
+        let statistics = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+        statistics.split(' ').next()?.parse::<u64>().ok()
+    });
+    Duration::from_nanos(nanoseconds.sum())
+}
+
 async fn measure(address: &str, server: u32, thinking: Duration, length: Duration) {
+    let used_before = processor_time(server);
     let end = Instant::now() + length;
     let rooms: Vec<Arc<Mutex<Seen>>> = (0..ROOMS).map(|_| Arc::default()).collect();
     let mut clients = tokio::task::JoinSet::new();
@@ -149,6 +161,8 @@ async fn measure(address: &str, server: u32, thinking: Duration, length: Duratio
         at(50),
         at(99)
     );
+    let used = processor_time(server).saturating_sub(used_before);
+    println!("  server processor time a move: {:.1?}", used / delays.len() as u32);
     println!("  server memory after each quarter: {}", memory.join(", "));
 }
 

@@ -75,10 +75,7 @@ impl Server {
     /// Serves until the process ends.
     pub fn run(self) -> Result<(), Error> {
         let router = Router::new().fallback(respond).with_state(Arc::new(self.app));
-        // A move is a few microseconds of work, less than it costs to wake another thread for it.
-        // The solver and the built-in opponents have threads of their own.
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(async {
+        tokio::runtime::Runtime::new()?.block_on(async {
             self.listeners.spawn(router)?;
             std::future::pending().await
         })
