@@ -13,7 +13,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 
-use super::public_url::PublicUrl;
+use super::public_url::{PublicUrl, host_of};
 
 /// The name by which a program in Docker Desktop reaches this machine.
 const DOCKER_HOST: &str = "host.docker.internal";
@@ -87,11 +87,7 @@ impl Guard {
 /// viewer's page comes from one port and connects to another.
 fn site_in(header: &HeaderValue) -> Option<String> {
     let uri: Uri = header.to_str().ok()?.parse().ok()?;
-    let host = uri.host()?;
-    // `Uri` passes over whatever else stands around the host, as in `[::1].site.example`.
-    let rest = uri.authority()?.as_str().strip_prefix(host)?;
-    let is_port = rest.strip_prefix(':').is_some_and(|port| port.parse::<u16>().is_ok());
-    (rest.is_empty() || is_port).then(|| site_of(host))
+    host_of(&uri).map(site_of)
 }
 
 /// `host` in one spelling: in small letters, and `localhost` for every loopback address.

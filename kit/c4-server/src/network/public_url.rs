@@ -40,6 +40,15 @@ impl PublicUrl {
     }
 }
 
+/// The host of `uri`, unless anything but a port stands beside it. `Uri` itself passes over that, as
+/// in `[::1].site.example` or `example.edu:80800`.
+pub(super) fn host_of(uri: &Uri) -> Option<&str> {
+    let host = uri.host()?;
+    let rest = uri.authority()?.as_str().strip_prefix(host)?;
+    let is_port = rest.strip_prefix(':').is_some_and(|port| port.parse::<u16>().is_ok());
+    (rest.is_empty() || is_port).then_some(host)
+}
+
 impl fmt::Display for PublicUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scheme = if self.is_secure { "https" } else { "http" };
@@ -60,7 +69,7 @@ impl FromStr for PublicUrl {
             Some("http") => false,
             _ => return Err(advice.to_owned()),
         };
-        let host = uri.host().filter(|host| !host.is_empty() && uri.query().is_none());
+        let host = host_of(&uri).filter(|host| !host.is_empty() && uri.query().is_none());
         let host = host.ok_or(advice)?.to_lowercase();
         let prefix = uri.path().trim_end_matches('/').to_owned();
         if let Some(folder) = prefix.split('/').nth(1).filter(|first| OWN_FOLDERS.contains(first)) {

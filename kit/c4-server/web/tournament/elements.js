@@ -24,7 +24,7 @@ export function linkToPlayer(link, label, name) {
 
 /** The page has no tracebacks, since those quote a student's source. */
 export const checkHint = () =>
-  make("p", { className: "quiet" }, "To see why, its author runs ", make("code", {}, "c4 check"));
+  make("p", { className: "quiet" }, make("code", {}, "c4 check"), " tells a bot’s author why.");
 
 /** A list of lines of text. @param {string} className */
 export function textList(className) {

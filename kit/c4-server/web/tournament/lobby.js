@@ -16,7 +16,14 @@ const LETTERS_BETWEEN = 3;
 /** @param {Actions} actions @returns {View} */
 export function lobbyScreen(actions) {
   const phones = invitation();
-  const agentAddress = make("code", { className: "address" });
+  const server = span("");
+  const agentAddress = make(
+    "code",
+    { className: "address" },
+    server,
+    make("wbr"),
+    "/agent/NAME/SECRET",
+  );
   const entry = div(
     "entry",
     span("label", "To enter your agent, connect it to"),
@@ -57,7 +64,7 @@ export function lobbyScreen(actions) {
     const addresses = state.setup.invitation?.addresses;
     phones.show(state);
     entry.hidden = !state.status.takes_entries;
-    setText(agentAddress, `${addresses?.agents.replace(/\/$/, "")}/agent/NAME/SECRET`);
+    setText(server, addresses?.agents.replace(/\/$/, "") ?? "");
     localOnly.hidden = !addresses?.is_local;
 
     // The newest agent comes first, where its owner is looking for it.
