@@ -96,7 +96,8 @@ fn an_agent_comes_back_before_its_dead_connection_is_noticed() {
     silent.until(is_own_turn);
     play(&mut day.agent("ada"), 3);
     assert_eq!(forfeits(&day.results(), 1), [(Reason::Crash, 1)]);
-    assert!(silent.next()["reason"].as_str().unwrap().contains("another copy"));
+    let closed = silent.until(|message| message["code"] == 1000);
+    assert!(closed["reason"].as_str().unwrap().contains("another copy"));
 }
 
 #[test]

@@ -54,7 +54,9 @@ impl Day {
             if live.wait_for_start(&mut contest, || false) {
                 let log = log.as_deref().map_or(LogFile::None, LogFile::At);
                 let results = contest.run(log, &live).unwrap().results;
-                live.finish(&Report::new(&results, Duration::ZERO));
+                if !contest.hosting.interrupt.load(Ordering::Relaxed) {
+                    live.finish(&Report::new(&results, Duration::ZERO));
+                }
                 _ = sender.send(results);
                 live.wait_for_interrupt();
             }
