@@ -28,7 +28,7 @@ impl Game {
     /// Makes a move. An illegal one changes nothing.
     #[inline]
     pub fn play(&mut self, column: usize) -> Result<(), IllegalMove> {
-        self.position = self.position.after(column)?;
+        self.position.play(column)?;
         self.moves[self.position.plies() - 1] = column as u8;
         Ok(())
     }

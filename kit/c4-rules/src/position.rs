@@ -87,6 +87,14 @@ impl Position {
     /// The position after the side to move plays `column`.
     #[inline]
     pub fn after(&self, column: usize) -> Result<Self, IllegalMove> {
+        let mut next = *self;
+        next.play(column)?;
+        Ok(next)
+    }
+
+    /// Makes a move. An illegal one changes nothing.
+    #[inline]
+    pub(crate) fn play(&mut self, column: usize) -> Result<(), IllegalMove> {
         if self.open.0 == 0 {
             return Err(IllegalMove::GameOver);
         } else if column >= self.size.columns() {
@@ -94,18 +102,18 @@ impl Position {
         } else if !self.open.contains(column) {
             return Err(IllegalMove::Full(column));
         }
-        let mut next = *self;
-        let discs = self.discs[self.turn() as usize] | bit(column, self.height(column));
-        next.discs[self.turn() as usize] = discs;
-        next.heights[column] += 1;
-        next.plies += 1;
-        next.is_won = has_four(discs);
-        if next.is_won {
-            next.open = Columns(0);
-        } else if next.height(column) == self.size.rows() {
-            next.open.0 &= !(1 << column);
+        let (side, row) = (self.turn() as usize, self.height(column));
+        self.discs[side] |= bit(column, row);
+        self.heights[column] += 1;
+        self.plies += 1;
+        self.is_won = has_four(self.discs[side]);
+        // With no branch, since it is hard to predict when a column fills.
+        let fills_column = row + 1 == self.size.rows();
+        self.open.0 &= !(u16::from(fills_column) << column);
+        if self.is_won {
+            self.open = Columns(0);
         }
-        Ok(next)
+        Ok(())
     }
 
     /// Each legal move, with the position after it.

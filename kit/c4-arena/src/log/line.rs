@@ -111,7 +111,7 @@ impl Origin {
 
 impl<'a> Header<'a> {
     pub fn parse(text: &'a [u8]) -> Result<Self, LineError> {
-        let header: Self = serde_json::from_slice(text).map_err(LineError::Malformed)?;
+        let header: Self = from_json(text).map_err(LineError::Malformed)?;
         let is_plan_line = header.format == PLAN_FORMAT && header.run.is_some();
         if !header.is_game() && !is_plan_line {
             let format = header.format;
@@ -169,12 +169,17 @@ impl GameLine<'_> {
     }
 }
 
+/// Checking the whole line for UTF-8 once is quicker than having each of its strings checked.
+fn from_json<'a, T: Deserialize<'a>>(line: &'a [u8]) -> serde_json::Result<T> {
+    str::from_utf8(line).map_or_else(|_| serde_json::from_slice(line), serde_json::from_str)
+}
+
 /// Hands the game on a line to `take`, if the line has one.
 pub(super) fn read_game(
     text: &[u8],
     take: &mut impl FnMut(&Record) -> Result<(), Error>,
 ) -> Result<(), LineError> {
-    let line = match serde_json::from_slice::<GameLine>(text) {
+    let line = match from_json::<GameLine>(text) {
         Ok(line) if line.format == GAME_FORMAT => line,
         Ok(_) => return Header::parse(text).map(drop),
         Err(error) if Header::parse(text)?.is_game() => return Err(LineError::Malformed(error)),
