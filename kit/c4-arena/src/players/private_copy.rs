@@ -121,3 +121,57 @@ fn unpack(archive: &Path, folder: &Path) -> io::Result<PathBuf> {
     let shallowest = mains.into_iter().min_by_key(|path| path.components().count());
     shallowest.ok_or_else(|| io::Error::other(format!("the archive has no {ARCHIVE_MAIN}")))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use flate2::write::GzEncoder;
+    use proptest::collection::vec;
+    use proptest::test_runner::{Config, RngSeed};
+    use walkdir::WalkDir;
+
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn a_fuzzed_archive_is_refused_or_unpacks_plain_files_inside_its_folder(
+            entries in vec(("((\\.\\.?|a|b)/){0,2}(main\\.py|a|.{0,3})", "[0-7LKx]|0"), 0..5),
+            damage in vec((0..8192_usize, 0..=u8::MAX), 0..3),
+            length in 0..20_000_usize,
+        ) {
+            let mut builder = tar::Builder::new(Vec::new());
+            for (name, kind) in entries {
+                let mut header = tar::Header::new_gnu();
+                header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+                header.set_entry_type(tar::EntryType::new(kind.as_bytes()[0]));
+                header.set_link_name("..").unwrap();
+                header.set_mode(0o644);
+                header.set_size(4);
+                header.set_cksum();
+                builder.append(&header, &b"code"[..]).unwrap();
+            }
+            let mut bytes = builder.into_inner().unwrap();
+            for (place, byte) in damage {
+                bytes.get_mut(place).into_iter().for_each(|old| *old = byte);
+            }
+            bytes.truncate(length);
+            let root = tempfile::tempdir().unwrap();
+            let (archive, folder) = (root.path().join("archive"), root.path().join("x/y/bot"));
+            let mut encoder = GzEncoder::new(File::create(&archive).unwrap(), Default::default());
+            encoder.write_all(&bytes).unwrap();
+            encoder.finish().unwrap();
+
+            if let Ok(main) = unpack(&archive, &folder) {
+                assert!(main.is_file() && main.starts_with(&folder));
+            }
+            for found in WalkDir::new(root.path()).into_iter().flatten() {
+                let path = found.path();
+                assert!(path.starts_with(&folder) || folder.starts_with(path) || path == archive);
+                assert!(!found.path_is_symlink());
+            }
+        }
+    }
+}
