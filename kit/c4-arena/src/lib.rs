@@ -41,7 +41,6 @@ pub use error::Error;
 pub use game::{Played, run_game, timed_answer};
 use game::{Unfinished, play_game};
 pub use log::{Log, Origin, Record, read_log};
-pub use merge::logged_players;
 pub use plan::{Changes, MOST_GAMES, Shard};
 use players::StartError;
 pub use players::{

@@ -42,6 +42,9 @@ pub(crate) struct Plan {
     /// Of each player or folder that the command named.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<Digest>,
+    /// Those of the arguments that were paths. The others may be commands that hold secrets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
 }
 
 /// What one run allowed its programs. It is in no id, so it may differ from shard to shard.

@@ -44,6 +44,7 @@ pub(super) fn plan(
         continues,
         limits: contest.entrants.iter().any(Entrant::is_program).then(|| limits(&contest.hosting)),
         arguments: contest.argument_digests(),
+        paths: contest.argument_paths(),
     };
     if let Format::Knockout { seeding } = &contest.format {
         plan.seeds = seeds(&plan, seeding);

@@ -111,6 +111,11 @@ impl Contest {
         self.arguments.iter().map(|text| Digest::of(&plain_path(text))).collect()
     }
 
+    pub(super) fn argument_paths(&self) -> Vec<String> {
+        let paths = self.arguments.iter().filter(|text| Path::new(text).exists());
+        paths.map(|text| plain_path(text)).filter(|path| !path.is_empty()).collect()
+    }
+
     pub(super) fn conditions(&self) -> Conditions {
         Conditions {
             format: match &self.format {

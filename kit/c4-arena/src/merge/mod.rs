@@ -3,7 +3,7 @@
 mod shards;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use shards::{Shards, contests_in, list};
@@ -13,15 +13,6 @@ use crate::log::{LogIndex, Section};
 use crate::number_set::NumberSet;
 use crate::scorekeeper::{Scorekeeper, belongs_to};
 use crate::{Error, MOST_PLAYERS, Record, Results};
-
-/// The players of the last run in a log, in order. There are none if there is no such file.
-pub fn logged_players(log: &Path) -> Result<Vec<String>, Error> {
-    if !log.is_file() {
-        return Ok(Vec::new());
-    }
-    let players = LogIndex::open(log)?.plans.pop().map(|plan| plan.players);
-    Ok(players.into_iter().flatten().map(|player| player.name).collect())
-}
 
 impl Results {
     /// The games of `logs`, each once, but for those that a later run of their contest has made

@@ -33,10 +33,6 @@ pub struct Args {
     #[arg(long, value_name = "LOG", num_args = 1..)]
     seed_from: Vec<PathBuf>,
 
-    /// Seed a knockout in the order in which the players are named
-    #[arg(long, conflicts_with = "seed_from")]
-    seed_in_order: bool,
-
     /// Play only part I of N; `c4 report` merges the parts' logs
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: Shard,
@@ -96,7 +92,7 @@ impl Args {
     fn check(&self) -> Result<(), WrongCall> {
         let is_swiss = self.format == FormatName::Swiss;
         let is_knockout = self.format == FormatName::Knockout;
-        let is_seeded = self.seed_in_order || !self.seed_from.is_empty();
+        let is_seeded = !self.seed_from.is_empty();
         let has_odd_games = self.shared.games.is_some_and(|games| games % 2 == 1);
         Err(WrongCall(if (is_swiss || is_knockout) && self.shard.of > 1 {
             "each round of this format needs all earlier results, so it cannot be sharded; use a round robin"
@@ -112,9 +108,7 @@ impl Args {
     }
 
     fn seeding(&self, entrants: &[Entrant]) -> anyhow::Result<Seeding> {
-        if self.seed_in_order {
-            return Ok(Seeding::Order);
-        } else if self.seed_from.is_empty() {
+        if self.seed_from.is_empty() {
             return Ok(Seeding::Lot);
         }
         let warn = |warning: String| eprintln!("warning: --seed-from: {warning}");

@@ -91,7 +91,7 @@ fn a_knockout_is_seeded_from_a_league() {
     for flags in ["--games 3", "--shard 1/2", "--rounds 2"] {
         c4(&format!("{line} {flags}")).current_dir(&folder).assert().code(2);
     }
-    c4("tournament left right --seed-in-order").current_dir(&folder).assert().code(2);
+    c4("tournament left right --seed-from league").current_dir(&folder).assert().code(2);
 }
 
 #[test]

@@ -257,3 +257,16 @@ fn a_report_follows_the_last_run_even_if_that_played_nothing() {
         assert_eq!(run(1, &first[first.len() - 1..]), original);
     }
 }
+
+#[test]
+fn a_deleted_bot_is_withdrawn_from_its_log_but_one_that_is_left_out_is_not() {
+    let folder = class();
+    let run = |bots: &str| run_in(&folder, &TOURNAMENT.replace("bots", bots)).1;
+    run("bots/ada bots/bob bots/cy");
+    fs::remove_file(folder.path().join("bots/bob")).unwrap();
+    assert!(run("bots/ada bots/cy bots/dee").contains("the log has 10 of 30 games"));
+    let log = logs_in(&folder);
+    assert!(!run("bots/ada bots/dee").contains("the log"));
+    let rows = standings(&folder, &log);
+    assert!(rows.len() == 3 && rows.iter().all(|row| !row.starts_with("bob,")), "{rows:?}");
+}
