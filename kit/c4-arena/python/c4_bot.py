@@ -35,6 +35,7 @@ def main(framework: str, path: str, wanted: str, sandbox: str) -> None:
         file = BotFile(path)
         serve(file, load(file, framework, wanted), requests, replies.fileno())
     except UnclearError as error:
+        c4_referee.tell(type="undecided")
         print(error, file=sys.stderr, flush=True)
     except BaseException as error:
         c4_referee.print_exception(error)

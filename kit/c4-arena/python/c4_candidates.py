@@ -40,6 +40,9 @@ def fitting(file: BotFile, frameworks: list[str]) -> list[Candidate]:
         functions: list[tuple[str, Chooser]] = list(own_functions(file).items())
         if framework == "kaggle":
             functions = list(callables(file).items())[-1:]
+        elif not any(fits(framework, function) for _, function in functions):
+            # As in `play = Searcher(4).choose`, where the class is a helper module's.
+            functions = [(name, it) for name, it in callables(file).items() if name == "play"]
         for name, function in functions:
             if not isinstance(function, type) and fits(framework, function):
                 found.append(Candidate(framework, name, function))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import c4_candidates
 import c4_referee
-from c4_boards import CELLS, parameter_counts
+from c4_boards import CELLS
 from c4_candidates import Candidate
 from c4_load import BotFile
 from c4_trial import Trial
@@ -92,11 +92,13 @@ def best(
 
 
 def no_bot(file: BotFile) -> UnclearError:
+    import inspect
+
     functions = c4_candidates.own_functions(file).items()
-    found = ", ".join(f"{name} with {parameter_counts(one)[1]}" for name, one in functions)
+    found = ", ".join(f"{name}{inspect.signature(one)}" for name, one in functions)
     return UnclearError(
         "it needs a function such as play(board, player); it has "
-        + (f"{found} parameters" if found else "none")
+        + (found or "none")
         + ".\nFor a program that speaks the bot protocol, write 'cmd:python FILE'."
         + " To see why a Kaggle bot fails, write kaggle:FILE"
     )

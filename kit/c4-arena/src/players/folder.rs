@@ -1,5 +1,6 @@
 //! A list of entrants from specs, files and folders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -108,12 +109,16 @@ pub fn entrants(arguments: &[String]) -> Result<Vec<Entrant>, Error> {
 /// The entrants that `arguments` name. A folder enters each bot in it, and one from each of its
 /// subfolders. Equal names are numbered.
 pub fn entries(arguments: &[String]) -> Result<Entries, Error> {
+    // One bot in a class's folder may be called `bot.py`. Several such folders are students' own.
+    let are_students = arguments.iter().filter(|it| has_main_file(Path::new(it))).nth(1).is_some();
     let mut all = Entries::default();
     for argument in arguments {
         let (name, text) = split_name(argument);
         match Entrant::from_spec(name, text) {
             Ok(entrant) => all.entrants.push(entrant),
-            Err(_) if Path::new(argument).is_dir() => all.add_named_folder(Path::new(argument))?,
+            Err(_) if Path::new(argument).is_dir() => {
+                all.add_named_folder(Path::new(argument), are_students)?
+            }
             Err(_) => all.entrants.push(argument.parse()?),
         }
         if all.entrants.len() > MOST_PLAYERS {
@@ -121,33 +126,40 @@ pub fn entries(arguments: &[String]) -> Result<Entries, Error> {
         }
     }
     let entrants = &mut all.entrants;
+    keep_apart(entrants);
     c4_text::number_repeats(entrants.iter_mut().map(|one| &mut one.name), str::to_owned);
     c4_text::number_repeats(entrants.iter_mut().map(|one| &mut one.release_name), str::to_owned);
-    keep_apart(entrants);
     Ok(all)
 }
 
 /// Tells each bot where the others are, so that it gets no copy of them.
 fn keep_apart(entrants: &mut [Entrant]) {
-    let mut bots: Vec<&mut Bot> = entrants.iter_mut().filter_map(Entrant::bot_mut).collect();
-    let places: Vec<PathBuf> = bots.iter().filter_map(|bot| bot.place()).collect();
-    for bot in &mut bots {
-        let holds_another = |folder: &PathBuf| {
-            places.iter().any(|place| place != folder && place.starts_with(folder))
-        };
-        if bot.folder.is_some() && bot.place().as_ref().is_some_and(holds_another) {
+    let places_of = |entrants: &[Entrant]| -> Arc<[PathBuf]> {
+        entrants.iter().filter_map(|entrant| entrant.bot()?.place()).collect()
+    };
+    let places = places_of(entrants);
+    let holds_another =
+        |folder: PathBuf| places.iter().any(|it| *it != folder && it.starts_with(&folder));
+    for entrant in entrants.iter_mut() {
+        if let Some(bot) = entrant.bot_mut()
+            && bot.folder.is_some()
+            && bot.place().is_some_and(holds_another)
+        {
+            // The folder is not its own, so neither is the folder's name.
             bot.folder = None;
+            entrant.name = entrant.release_name.clone();
         }
     }
-    let places: Arc<[PathBuf]> = bots.iter().filter_map(|bot| bot.place()).collect();
-    for bot in bots {
+    let places = places_of(entrants);
+    for bot in entrants.iter_mut().filter_map(Entrant::bot_mut) {
         bot.entered = Arc::clone(&places);
     }
 }
 
 impl Entries {
-    /// A class's folder, unless it holds just one main file and that file's helpers.
-    fn add_named_folder(&mut self, folder: &Path) -> Result<(), Error> {
+    /// A class's folder, unless it holds just one bot with its helpers and tooling, or has a main
+    /// file and is among other students' folders.
+    fn add_named_folder(&mut self, folder: &Path, is_among_students: bool) -> Result<(), Error> {
         let paths = listing(folder).map_err(|error| Error::Io { path: folder.into(), error })?;
         let mut class = Self::default();
         for path in paths {
@@ -161,15 +173,23 @@ impl Entries {
         }
         let files: Vec<&Path> =
             class.entrants.iter().filter_map(|entrant| entrant.bot()?.main_file()).collect();
-        let is_beside = |file: &Path| is_same(folder_of(file), folder);
-        let is_main = |file: &&Path| is_main_file(file) || stem(file) == COURSE_PROGRAM;
-        let mut candidates = files.iter().copied().filter(|file| is_beside(file));
-        let main = candidates.find(|file| is_main(file) && !is_tooling(file));
-        let helpers = main.map(helpers_of).unwrap_or_default();
-        let belongs =
-            |file: &&Path| Some(*file) == main || helpers.iter().any(|h| is_same(h, file));
+        let mut own = Self::default();
+        own.add_own_folder(folder);
+        let main = match own.entrants.as_slice() {
+            [only] => only.bot().and_then(Bot::main_file),
+            _ => None,
+        };
+        let owns_folder = |main: &&Path| {
+            let helpers = helpers_of(main);
+            let is_main = is_main_file(main) || stem(main) == COURSE_PROGRAM;
+            let belongs = |file: &&Path| {
+                file == main || helpers.iter().any(|it| is_same(it, file)) || is_tooling(file)
+            };
+            let is_alone = (is_main || !helpers.is_empty()) && files.iter().all(belongs);
+            is_same(folder_of(main), folder) && (is_alone || (is_main && is_among_students))
+        };
 
-        match main.filter(|_| files.iter().all(belongs)) {
+        match main.filter(owns_folder) {
             Some(main) => {
                 let name = name_of_folder(folder).unwrap_or_else(|| stem(main));
                 let is_kept_bot = folder.join(COURSE_PROGRAM).is_file();
@@ -205,8 +225,9 @@ impl Entries {
         if let Some(main) = main {
             files.retain(|file| is_called(file, main));
         }
-        let helpers: Vec<PathBuf> = files.iter().flat_map(|file| helpers_of(file)).collect();
-        let is_helper = |file: &PathBuf| helpers.iter().any(|helper| is_same(helper, file));
+        let helpers = files.iter().flat_map(|file| helpers_of(file));
+        let helpers: HashSet<PathBuf> = helpers.flat_map(fs::canonicalize).collect();
+        let is_helper = |file: &PathBuf| file.canonicalize().is_ok_and(|it| helpers.contains(&it));
         let mut players: Vec<&PathBuf> = files.iter().filter(|file| !is_helper(file)).collect();
         if players.is_empty() {
             players = files.iter().collect();
@@ -276,6 +297,11 @@ fn listing(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+fn has_main_file(folder: &Path) -> bool {
+    let plays = |path: &PathBuf| is_main_file(path) && is_python(path) && !is_tooling(path);
+    listing(folder).unwrap_or_default().iter().any(plays)
+}
+
 fn is_tooling(path: &Path) -> bool {
     let name = stem(path).to_lowercase();
     let is_test = name.starts_with("test_") || name.ends_with("_test");
@@ -292,11 +318,14 @@ fn only_runs_a_bot(file: &Path) -> bool {
         let parameters = definition.split(['(', ')']).nth(1).unwrap_or_default();
         parameters.contains([',', '*']) || parameters.trim_start().starts_with("obs")
     };
-    let has_function = source.split("def ").skip(1).any(takes_a_board);
+    let assigns_a_bot =
+        |line: &str| line.split_once('=').is_some_and(|(name, _)| name.trim_end() == "play");
+    let has_function =
+        source.split("def ").skip(1).any(takes_a_board) || source.lines().any(assigns_a_bot);
     // A Kaggle submission's main file may do nothing but import its agent.
     let signs_of_a_script = FRAMEWORK_FILES.into_iter().chain(["__main__", "input("]);
-    let is_script =
-        !is_main_file(file) || signs_of_a_script.into_iter().any(|it| source.contains(it));
+    let has_sign = signs_of_a_script.into_iter().any(|it| source.contains(it));
+    let is_script = !is_main_file(file) || has_sign;
     !has_function && is_script && !helpers_of(file).is_empty()
 }
 

@@ -47,8 +47,8 @@ impl fmt::Display for Refusal {
                 path.display()
             ),
             Self::NotCopied(path) => format!(
-                "The sandbox hid {}. If it is this bot's, put both in a folder, and enter the \
-                 folder. If it is for every bot, name it with --allow-read.",
+                "The sandbox hid {}. If it is this bot's, put both in a folder of their own, \
+                 and call the bot bot.py. If it is for every bot, name it with --allow-read.",
                 path.display()
             ),
             Self::Outside => "The sandbox refused it the network, or another program.".to_owned(),

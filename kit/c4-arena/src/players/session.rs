@@ -51,6 +51,8 @@ pub(super) enum Message {
         framework: Framework,
         function: String,
     },
+    /// The trials are over, and no function was chosen.
+    Undecided,
     Reloading,
     Reloaded,
     /// The system denied it this file, or with an empty path, something else.

@@ -99,6 +99,7 @@ impl Starter {
                 Ok(Message::Trying { framework, function }) => {
                     trial = Some(format!("{}:FILE:{function}", framework.name()));
                 }
+                Ok(Message::Undecided) => trial = None,
                 // What it printed while loading is about to be printed again.
                 Ok(_) => (trial, _) = (None, session.take_output()),
                 Err(failure) => return Err(self.explain(failure, &mut session, trial)),

@@ -192,6 +192,33 @@ fn a_script_that_only_runs_a_bot_does_not_hide_it() {
     }
 }
 
+#[test]
+fn a_named_folder_is_one_bot_unless_it_is_a_class() {
+    let folder = folder_with(&[
+        ("ann/bot.py", BOT),
+        ("ann/test_bot.py", "import bot"),
+        ("bob/mine.py", BOT),
+        ("bob/helper.py", ""),
+        ("cy/bot.py", BOT),
+        ("cy/train.py", ""),
+        ("class/dee.py", BOT),
+        ("class/eve.py", BOT),
+        ("class/helper.py", ""),
+    ]);
+    for (named, expected) in [
+        ("ann bob", "ann bob"),
+        ("ann cy", "ann cy"),
+        ("cy", "bot train"),
+        ("cy/bot.py cy/train.py", "bot train"),
+        ("ann cy class", "ann cy dee eve helper"),
+    ] {
+        let paths = named.split(' ').map(|name| folder.path().join(name).display().to_string());
+        let found = entries(&paths.collect::<Vec<_>>()).unwrap().entrants;
+        let names: Vec<_> = found.iter().map(|entrant| entrant.name.as_str()).collect();
+        assert_eq!(names.join(" "), expected);
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),

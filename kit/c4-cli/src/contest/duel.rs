@@ -33,7 +33,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut contest = args.shared.contest(&[args.a.clone(), args.b.clone()], false)?;
     if contest.entrants.len() != 2 {
         return Err(WrongCall(
-            "a match takes two players; for a folder of bots, use `c4 tournament`",
+            "a match takes two players; write NAME=FOLDER if a folder is one bot, or use `c4 tournament`",
         )
         .into());
     }

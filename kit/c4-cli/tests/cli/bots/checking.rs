@@ -34,3 +34,16 @@ fn a_refusal_that_the_bot_catches_is_shown_too() {
     let output = said(&folder, "check careful.py --games 1 --move-time 1min", 0);
     assert!(output.contains("The sandbox hid weights.bin"), "{output}");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_bot_may_assign_play_from_a_helper() {
+    let search = "def best(board, me, depth):\n    return [0 in c for c in board].index(True)";
+    let mine = "import functools, search\nplay = functools.partial(search.best, depth=4)";
+    let folder = folder_with(&[("ada/mine.py", mine), ("ada/search.py", search)]);
+    let output = said(&folder, "check ada --games 1 --move-time 1min", 0);
+    assert!(output.contains("a strategy bot whose function is `play`"), "{output}");
+    let folder = folder_with(&[("short.py", "def pick(board): return 9")]);
+    let output = said(&folder, "check short.py", 1);
+    assert!(output.contains("it has pick(board).") && !output.contains("trial"), "{output}");
+}
