@@ -52,7 +52,11 @@ fn refusal_at(day: &Day, path: &str) -> String {
 
 fn forfeits(results: &Results, player: usize) -> Vec<(Reason, u64)> {
     let forfeits = results.forfeits(player).iter();
-    forfeits.map(|forfeit| (forfeit.example.played.ending.reason, forfeit.count)).collect()
+    let mut counts: Vec<_> =
+        forfeits.map(|it| (it.example.played.ending.reason, it.count)).collect();
+    // Games that end at about the same time are counted in any order.
+    counts.sort();
+    counts
 }
 
 #[test]
