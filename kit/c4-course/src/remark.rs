@@ -78,6 +78,7 @@ pub enum Remark {
         theirs: String,
         ours: f64,
     },
+    Withdrawn,
     Excused,
     NoFeedbackUpload,
 
@@ -93,6 +94,7 @@ pub enum Remark {
         score: f64,
     },
     Reason(String),
+    DecidedForOtherWork,
     AwaitsLateDays,
     AwaitsDueDate,
     AwaitsWorksheet,
@@ -144,6 +146,8 @@ impl Remark {
             | Self::HandedInAs { .. }
             | Self::NotCounted { .. }
             | Self::PlatformHasOtherMark { .. }
+            | Self::Withdrawn
+            | Self::DecidedForOtherWork
             | Self::Excused
             | Self::NoFeedbackUpload
             | Self::AwaitsLateDays => true,
@@ -157,6 +161,8 @@ impl Remark {
             self,
             Self::UnclearOrder
                 | Self::Outdated
+                | Self::FromEarlierVersion
+                | Self::DecidedForOtherWork
                 | Self::PlatformHasOtherMark { .. }
                 | Self::AwaitsLateDays
                 | Self::AwaitsDueDate
@@ -228,9 +234,17 @@ impl fmt::Display for Remark {
                 format!("Their other submission, {submission}, does not count.")
             }
             Self::PlatformHasOtherMark { theirs, ours } => format!(
-                "NOT FINAL: the platform has {theirs}, where c4 would upload {ours}; to replace \
-                 that, give a `score` in adjustments.csv."
+                "NOT FINAL: the platform has {theirs}, where c4 would upload {ours}; give the \
+                 right one as a `score`, with a new reason, in adjustments.csv."
             ),
+            Self::Withdrawn => {
+                "The platform still has a mark from an earlier import.csv; clear it there, or give \
+                 a `score` in adjustments.csv.".to_owned()
+            }
+            Self::DecidedForOtherWork => {
+                "NOT FINAL: the work has changed since its score or late_days were given; change \
+                 them in adjustments.csv, or give a new reason to keep them.".to_owned()
+            }
             Self::Excused => "Excused on the platform, so not in import.csv.".to_owned(),
             Self::NoFeedbackUpload => {
                 "Not in feedback.zip, as Canvas takes feedback only on an uploaded file.".to_owned()
@@ -255,7 +269,7 @@ impl fmt::Display for Remark {
             }
             Self::AwaitsLateness => {
                 "NOT FINAL: nothing says whether it is late; give its late_days in adjustments.csv, \
-                 where 0 for the student `*` covers all such work."
+                 where 0 for the student `*`, with a new reason, covers all such work so far."
                     .to_owned()
             }
             Self::AwaitsHandMark { item } => format!("NOT FINAL: {item} is not marked yet."),

@@ -53,11 +53,12 @@ fn with_no_path_it_applies_the_adjustments() {
 
 #[cfg(unix)]
 #[test]
-fn a_link_entry_is_cloned() {
+fn a_link_entry_is_cloned_without_the_instructor_s_settings() {
     let link =
         "<meta http-equiv=\"Refresh\" content=\"0; url=https://git.invalid/ada/tree/final\">";
     let folder = folder_with(&[
         ("dl/kingada_11_link.html", link),
+        ("list.txt", "Ada https://git.invalid/ada"),
         ("ada/a/c4board.rs", "one"),
         ("ada/b/c4board.rs", "two"),
     ]);
@@ -70,11 +71,22 @@ fn a_link_entry_is_cloned() {
             .assert()
             .success();
     }
-    // Git reads the link as a folder of this test's, so nothing leaves the machine.
-    let command = grade(folder.path(), "dl")
-        .env("GIT_CONFIG_COUNT", "1")
-        .env("GIT_CONFIG_KEY_0", format!("url.file://{}/.insteadOf", folder.path().display()))
-        .env("GIT_CONFIG_VALUE_0", "https://git.invalid/");
-    let feedback = String::from_utf8(command.assert().code(1).get_output().stdout.clone()).unwrap();
-    assert!(feedback.contains("a/c4board.rs and b/c4board.rs differ"), "{feedback}");
+    // Git reads each URL as a folder of this test's, so nothing leaves the machine. The longer
+    // prefix wins, so the instructor's settings always lead to the repository.
+    let top = folder.path().display();
+    let settings = format!("[url \"file://{top}/ada\"]\ninsteadOf = https://git.invalid/ada\n");
+    std::fs::write(folder.path().join(".gitconfig"), settings).unwrap();
+    let (cloned, refused) = ("a/c4board.rs and b/c4board.rs differ", "without your credentials");
+    for (path, public, expected) in
+        [("dl", "none/", refused), ("dl", "", cloned), ("list.txt", "none/", cloned)]
+    {
+        let command = grade(folder.path(), path)
+            .env("GIT_CONFIG_GLOBAL", folder.path().join(".gitconfig"))
+            .env("GIT_CONFIG_COUNT", "1")
+            .env("GIT_CONFIG_KEY_0", format!("url.file://{top}/{public}.insteadOf"))
+            .env("GIT_CONFIG_VALUE_0", "https://git.invalid/");
+        let feedback =
+            String::from_utf8(command.assert().code(1).get_output().stdout.clone()).unwrap();
+        assert!(feedback.contains(expected), "{feedback}");
+    }
 }

@@ -16,8 +16,8 @@ const OTHERS: &str = "*";
 #[derive(Default)]
 pub(crate) struct Adjustments {
     pub lines: Vec<Adjustment>,
-    /// Whether there is a line for [`OTHERS`].
-    pub are_others_on_time: bool,
+    /// The reasons on the lines for [`OTHERS`], if there is such a line.
+    pub others: Option<Vec<String>>,
 }
 
 /// One line of the file.
@@ -78,8 +78,9 @@ fn parse(text: &str, policy: &Policy, full_mark: f64) -> Result<Adjustments, Str
             .map_err(|problem| format!("line {}: {problem}", row.line))
     };
     let mut lines: Vec<Adjustment> = table.rows.iter().map(adjustment).collect::<Result<_, _>>()?;
-    let are_others_on_time = lines.extract_if(.., |line| line.student == OTHERS).count() > 0;
-    Ok(Adjustments { lines, are_others_on_time })
+    let others = lines.extract_if(.., |line| line.student == OTHERS);
+    let reasons: Vec<Vec<String>> = others.map(|line| line.values.reasons).collect();
+    Ok(Adjustments { lines, others: (!reasons.is_empty()).then(|| reasons.concat()) })
 }
 
 fn columns(header: &Row, policy: &Policy) -> Result<Vec<Column>, String> {

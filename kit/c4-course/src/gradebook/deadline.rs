@@ -11,8 +11,8 @@ use crate::remark::Remark;
 pub(super) struct Deadline<'a> {
     pub rule: Option<&'a LateRule>,
     pub roster: Option<&'a Roster>,
-    /// Whether the instructor has said that work with no sign of its time was on time.
-    pub are_others_on_time: bool,
+    /// The last run whose work is on time by the instructor's word, where it has no sign of its time.
+    pub on_time_until: Option<u64>,
 }
 
 impl Deadline<'_> {
@@ -38,7 +38,7 @@ impl Deadline<'_> {
         let is_on_worksheet = self.roster.is_some_and(|roster| roster.knows_lateness(record.run));
         match record.student.layout {
             Layout::Canvas => None,
-            _ if self.are_others_on_time => None,
+            _ if self.on_time_until.is_some_and(|last| record.run <= last) => None,
             Layout::Moodle => (!is_on_worksheet).then_some(Remark::AwaitsWorksheet),
             _ => Some(Remark::AwaitsLateness),
         }

@@ -28,6 +28,11 @@ pub(super) struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// What they are known by from one run to the next.
+    pub fn who(&self) -> &str {
+        self.id.as_ref().unwrap_or(&self.name)
+    }
+
     pub fn mark(&self) -> Option<&'a Mark> {
         self.counted?.mark.as_ref()
     }

@@ -9,6 +9,8 @@ impl Grade {
     /// What the student is told. It leaves out the instructor's reasons, and other people's marks.
     pub(crate) fn feedback(&self) -> String {
         let mut told = self.clone();
+        // Feedback from format 1 may have gone out already, so it stays as it was.
+        told.is_final |= told.notes.contains(&Remark::FromEarlierVersion);
         told.notes.retain(Remark::is_for_student);
         told.to_string()
     }

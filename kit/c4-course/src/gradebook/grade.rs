@@ -138,6 +138,11 @@ impl Grade {
         self.problem.is_none().then_some(self.score)
     }
 
+    pub(super) fn hold_back(&mut self, reason: Remark) {
+        self.notes.push(reason);
+        self.is_final = false;
+    }
+
     /// Each task, with the points earned and the points to be had.
     pub fn tasks(&self) -> impl Iterator<Item = (&str, f64, f64)> {
         task_names(std::slice::from_ref(self)).into_iter().map(|task| {

@@ -1,5 +1,5 @@
-//! The marks that `import.csv` has ever held. Any other mark on the platform was entered there by a
-//! person, and is not ours to replace.
+//! The marks that `import.csv` has ever held, or that a `score` was given to replace. Any other mark
+//! on the platform was entered there by a person, and is not ours to replace.
 
 use std::collections::BTreeMap;
 use std::path::Path;

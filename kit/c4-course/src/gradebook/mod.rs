@@ -6,6 +6,7 @@
 pub(crate) mod adjustments;
 
 mod deadline;
+mod decisions;
 mod disk;
 mod entries;
 mod entry;

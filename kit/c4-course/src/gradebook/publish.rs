@@ -5,6 +5,7 @@ use std::mem::discriminant;
 
 use super::adjustments::{ADJUSTMENTS, Adjustments};
 use super::deadline::Deadline;
+use super::decisions::Decisions;
 use super::entries::entries;
 use super::entry::Entry;
 use super::feedback_zip::{self, Place};
@@ -52,10 +53,12 @@ pub(crate) struct Published {
 pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, Error> {
     let folder = &store.folder;
     let records: Vec<&Record> = store.records().collect();
+    let mut decisions = Decisions::open(folder)?;
     let deadline = Deadline {
         rule: inputs.policy.late.as_ref(),
         roster: inputs.roster,
-        are_others_on_time: inputs.adjustments.are_others_on_time,
+        on_time_until: decisions
+            .others_until(inputs.adjustments.others.as_deref(), store.last_run()),
     };
     let entries = entries(&records, inputs.roster, &inputs.adjustments.lines, deadline)
         .map_err(|problem| Error::invalid(&folder.join(ADJUSTMENTS), problem))?;
@@ -65,6 +68,7 @@ pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, E
     let mut class = ClassFiles {
         written: Written::open(folder)?,
         imported: Imported::open(folder)?,
+        decisions,
         ..ClassFiles::default()
     };
     for &at in &order {
@@ -73,6 +77,7 @@ pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, E
     let ClassFiles {
         mut written,
         imported,
+        decisions,
         mut files,
         grades,
         by_record,
@@ -86,13 +91,22 @@ pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, E
             .map_err(|problem| Error::invalid(&folder.join(GRADEBOOK), problem))?;
     }
 
-    let mut notices = Vec::new();
-    if let Some(roster) = inputs.roster {
-        files.insert("import.csv".to_owned(), roster.import_file(&roster_marks));
-        notices.push(roster.describe(inputs.full_mark));
-        let (filled, people) = (roster_marks.len(), roster.people().len());
-        notices.push(format!("import.csv has marks for {filled} of its {people} people."));
-        imported.save(folder)?;
+    decisions.save(folder)?;
+
+    let mut notices = Vec::from_iter(inputs.roster.map(|roster| roster.describe(inputs.full_mark)));
+    match inputs.roster {
+        Some(roster) if roster.is_stale() => notices.push(
+            "There is no import.csv: the roster is over a day old, so an upload could undo marks \
+             that were entered since. Export it again, and run `c4 grade --roster FILE`."
+                .to_owned(),
+        ),
+        Some(roster) => {
+            files.insert("import.csv".to_owned(), roster.import_file(&roster_marks));
+            let (filled, people) = (roster_marks.len(), roster.people().len());
+            notices.push(format!("import.csv has marks for {filled} of its {people} people."));
+            imported.save(folder)?;
+        }
+        None => {}
     }
     notices.extend(held_back(&grades));
     if !feedback.is_empty() {
@@ -125,6 +139,7 @@ pub(crate) fn publish(store: &Store, inputs: &Inputs<'_>) -> Result<Published, E
 struct ClassFiles {
     written: Written,
     imported: Imported,
+    decisions: Decisions,
     files: Contents,
     grades: Vec<Grade>,
     by_record: HashMap<String, usize>,
@@ -144,8 +159,11 @@ impl ClassFiles {
         deadline: Deadline<'_>,
     ) -> Result<(), Error> {
         let mut grade = entry.grade(inputs.policy, inputs.blank, inputs.course, deadline);
-        if let Some((roster, person)) = inputs.roster.zip(entry.person).filter(|_| grade.is_final) {
-            self.add_roster_mark(roster, person, &mut grade, entry.values.score.is_some());
+        if self.decisions.about(entry).is_some_and(|decision| decision.is_for_other_work(entry)) {
+            grade.hold_back(Remark::DecidedForOtherWork);
+        }
+        if let Some((roster, person)) = inputs.roster.zip(entry.person) {
+            self.add_roster_mark(roster, person, entry, &mut grade);
         }
         if !summary::has_nothing(&grade) {
             let (path, text) =
@@ -176,17 +194,31 @@ impl ClassFiles {
         &mut self,
         roster: &Roster,
         person: usize,
+        entry: &Entry<'_>,
         grade: &mut Grade,
-        is_overridden: bool,
     ) {
-        let (who, cell) = (grade.id.as_ref().unwrap_or(&grade.name), roster.present_cell(person));
+        let (who, present) = (entry.who(), roster.platform_mark(person));
+        if !grade.is_final {
+            let is_ours = present.is_some_and(|present| self.imported.has(who, present));
+            grade.notes.extend((is_ours && grade.problem.is_some()).then_some(Remark::Withdrawn));
+            return;
+        }
+        // A score replaces the mark that the platform has when it is given, and no later one.
+        if entry.values.score.is_some()
+            && !roster.is_stale()
+            && let Some(decision) = self.decisions.about(entry)
+            && !decision.is_imported
+        {
+            decision.is_imported = true;
+            present.into_iter().for_each(|present| self.imported.add(who, present));
+        }
         let mark = roster.scaled(grade.score, grade.max_score);
-        let is_not_ours = |present: f64| present != mark && !self.imported.has(who, present);
         if roster.is_excused(person) {
             grade.notes.push(Remark::Excused);
-        } else if roster.platform_mark(person).is_some_and(is_not_ours) && !is_overridden {
-            grade.notes.push(Remark::PlatformHasOtherMark { theirs: cell.to_owned(), ours: mark });
-            grade.is_final = false;
+        } else if present.is_some_and(|present| present != mark && !self.imported.has(who, present))
+        {
+            let theirs = roster.present_cell(person).to_owned();
+            grade.hold_back(Remark::PlatformHasOtherMark { theirs, ours: mark });
         } else {
             self.imported.add(who, mark);
             self.roster_marks.insert(person, mark);

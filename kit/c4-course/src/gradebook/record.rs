@@ -110,7 +110,7 @@ impl Record {
         let is_newer = self.latest().is_older_than(&student);
         let looks_older = self.replaced.contains(&mark.work) || self.is_dated_after(work.dated);
         match self.mark.as_ref().map(|known| known.work == mark.work) {
-            None if is_older => {
+            _ if is_older && (self.mark.is_none() || self.is_from_format_1) => {
                 let (latest, problem) = (self.latest().clone(), self.problem.clone());
                 self.set_mark(student, work, mark, run);
                 self.set_problem(&latest, &problem.unwrap_or_default());

@@ -14,6 +14,8 @@ const CLONE_TIME: Duration = Duration::from_secs(120);
 pub(super) struct Repository {
     pub url: String,
     branch: Option<String>,
+    /// Whether a student chose it. They could name one that only the instructor can read.
+    is_linked: bool,
 }
 
 /// A clone of a repository's latest commit.
@@ -29,12 +31,11 @@ impl Repository {
     /// Takes a URL for cloning, or the address of a branch's page on GitHub or GitLab.
     pub fn new(url: &str) -> Self {
         let url = url.trim_end_matches('/');
-        match url.split_once("/tree/").filter(|_| url.starts_with("http")) {
-            Some((url, branch)) => {
-                Self { url: url.trim_end_matches("/-").to_owned(), branch: Some(branch.to_owned()) }
-            }
-            None => Self { url: url.to_owned(), branch: None },
-        }
+        let (url, branch) = match url.split_once("/tree/").filter(|_| url.starts_with("http")) {
+            Some((url, branch)) => (url.trim_end_matches("/-"), Some(branch.to_owned())),
+            None => (url, None),
+        };
+        Self { url: url.to_owned(), branch, is_linked: false }
     }
 
     /// The repositories that a student's link or text entry points to. Only `https` addresses that
@@ -51,7 +52,7 @@ impl Repository {
             let is_git_host =
                 ["git", "codeberg.", "bitbucket."].iter().any(|name| host.starts_with(name));
             if is_git_host || url.ends_with(".git") {
-                found.push(Self::new(url));
+                found.push(Self { is_linked: true, ..Self::new(url) });
             }
         }
         found.sort();
@@ -72,7 +73,14 @@ impl Repository {
 
     pub fn check_out(&self) -> Result<Checkout, Unreadable> {
         let folder = Scratch::new().map_err(Unreadable::Machine)?;
+        let empty_home = Scratch::new().map_err(Unreadable::Machine)?;
         let mut clone = Command::new("git");
+        if self.is_linked {
+            // Git finds credentials through its helpers, its settings, and `.netrc` in the home folder.
+            clone.args(["-c", "credential.helper=", "-c", "http.extraHeader="]);
+            clone.env("GIT_ASKPASS", "").env_remove("GIT_CONFIG_GLOBAL").env_remove("NETRC");
+            clone.env("HOME", empty_home.path()).env("XDG_CONFIG_HOME", empty_home.path());
+        }
         clone.args(["clone", "--quiet", "--depth=1"]);
         clone.args(self.branch.iter().map(|branch| format!("--branch={branch}")));
         clone.args(["--", &self.url]).arg(folder.path());
@@ -90,7 +98,13 @@ impl Repository {
     /// The last line that `git` prints, once it has succeeded.
     fn run(&self, git: Command) -> Result<String, Unreadable> {
         let failed = |cause: &str| {
-            Unreadable::Submission(format!("{} could not be cloned: {cause}", self.address()))
+            let how = match self.is_linked {
+                true => {
+                    " without your credentials (if it is theirs, grade it from a list of git URLs)"
+                }
+                false => "",
+            };
+            Unreadable::Submission(format!("{} could not be cloned{how}: {cause}", self.address()))
         };
         let mut process = Process::start(git, &Limits::default())
             .map_err(|error| failed(&format!("git does not run ({error}); install it")))?;

@@ -9,7 +9,7 @@ mod tests;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 pub(crate) use sheet::Person;
@@ -23,6 +23,9 @@ use crate::table::{self, BYTE_ORDER_MARK, Table};
 
 const SAVED: &str = "records/class/roster.json";
 
+/// For how long an export is trusted to show the marks that the platform has.
+const FRESH_TIME: Duration = Duration::from_secs(24 * 60 * 60);
+
 /// What platforms write for a student who need not do the assignment.
 const EXCUSED: [&str; 3] = ["ex", "excused", "exempt"];
 
@@ -35,6 +38,8 @@ struct Saved {
     text: String,
     /// The date of the file, which tells a new export from the same one given again.
     modified: Option<SystemTime>,
+    /// When this export was first given.
+    given: Option<SystemTime>,
     /// The last run whose work it can know about. `None` until the run that brought it has ended.
     last_run: Option<u64>,
 }
@@ -42,6 +47,7 @@ struct Saved {
 pub(crate) struct Roster {
     saved: Saved,
     sheet: Sheet,
+    is_stale: bool,
     /// What the platform's marks are out of.
     full_mark: Option<f64>,
     by_id: HashMap<String, usize>,
@@ -74,7 +80,8 @@ impl Roster {
                 let modified = file.metadata().and_then(|file| file.modified()).ok();
                 let is_same_export = kept.text == text && kept.modified == modified;
                 let last_run = kept.last_run.filter(|_| is_same_export);
-                Saved { file: file.display().to_string(), text, modified, last_run, ..kept }
+                let given = kept.given.filter(|_| is_same_export).or(Some(SystemTime::now()));
+                Saved { file: file.display().to_string(), text, modified, given, last_run, ..kept }
             }
             (None, Some(kept)) => kept,
             (None, None) => return Ok(None),
@@ -94,6 +101,11 @@ impl Roster {
     pub fn knows_lateness(&self, run: u64) -> bool {
         self.platform() == Some(Layout::Moodle)
             && self.saved.last_run.is_none_or(|last| run <= last)
+    }
+
+    /// Whether marks may well have been entered on its platform since it was exported.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
     }
 
     pub fn save(&self, output: &Path) -> Result<(), Error> {
@@ -145,7 +157,9 @@ impl Roster {
                 alike.entry(group.clone()).or_default().push(at);
             }
         }
-        Ok(Self { saved, sheet, full_mark, by_id, by_group, index })
+        let age = saved.given.and_then(|given| given.elapsed().ok());
+        let is_stale = sheet.platform.is_some() && age.is_some_and(|age| age > FRESH_TIME);
+        Ok(Self { saved, sheet, is_stale, full_mark, by_id, by_group, index })
     }
 
     pub fn people(&self) -> &[Person] {

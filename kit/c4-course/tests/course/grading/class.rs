@@ -82,7 +82,7 @@ static MARKED: LazyLock<Tree> = LazyLock::new(|| {
     class.options.keep_bots = true;
     assert_eq!(class.run(&["seed"]).unwrap().grades[0].score, 20.0);
     let mut records = read_tree(&class.path("out/records"));
-    records.retain(|(path, _)| path != "class/written.json");
+    records.retain(|(path, _)| !["class/written.json", "class/decisions.json"].contains(&&**path));
     records
 });
 

@@ -152,3 +152,59 @@ fn a_group_s_resubmission_counts_under_any_member_s_id() {
     assert_eq!(marks(&class.grade(&["old"])), ["Ada 20", "Bo 20"]);
     assert_eq!(marks(&class.grade(&["new"])), ["Ada 100", "Bo 100"]);
 }
+
+#[test]
+fn a_decision_does_not_cover_work_that_comes_later() {
+    let class = class_with_late_rule(&[
+        half("first/ada_LATE_11_901_"),
+        half("Cy/"),
+        full("second/ada_LATE_11_903_"),
+        full("second/bo_LATE_12_904_"),
+        full("Di/"),
+        file("torn/bo_LATE_12_902_hw.zip", "PK"),
+    ]);
+    let decided = "student,late_days,score,reason\nAda,1,,\nBo,,0,missing\n*,0,,\n";
+    class.set_adjustments(decided);
+    for _ in 0..2 {
+        assert_eq!(marks(&class.grade(&["first", "Cy"])), ["Ada 10", "Bo 0", "Cy 20"]);
+    }
+    assert_eq!(marks(&class.grade(&["torn"]))[1], "Bo 0?");
+    assert_eq!(marks(&class.grade(&["second", "Di"])), ["Ada 90?", "Bo 0?", "Cy 20", "Di 100?"]);
+    assert_eq!(class.output("import.csv"), "Student,ID,C4 (7)\n");
+    class
+        .set_adjustments(&format!("{}Bo,,,too late\n*,0,,Di too\n", decided.replace("a,1", "a,3")));
+    assert_eq!(marks(&class.refresh()), ["Ada 70", "Bo 0", "Cy 20", "Di 100"]);
+}
+
+#[test]
+fn a_score_replaces_no_mark_that_was_entered_after_it() {
+    let mut class = Class::with(&[half("dl/ada_11_901_")]);
+    let roster = |ada: u32| format!("Student,ID,C4 (7)\nAda,11,{ada}\n");
+    class.set_roster(roster(45));
+    class.set_adjustments("student,score,reason\nAda,30,oral exam\n");
+    assert_eq!(marks(&class.grade(&["dl"])), ["Ada 30"]);
+    class.set_roster(roster(60));
+    assert_eq!(marks(&class.refresh()), ["Ada 30?"]);
+    class.set_adjustments("student,score,reason\nAda,30,the 60 was a slip\n");
+    class.refresh();
+    assert_eq!(class.output("import.csv"), roster(30));
+}
+
+#[test]
+fn an_old_roster_makes_no_import_and_a_new_one_shows_a_withdrawn_mark() {
+    let mut class = Class::with(&[half("dl/ada_11_901_")]);
+    class.set_roster(ROSTER);
+    class.set_adjustments("student,partners\nAda,Bo\n");
+    class.grade(&["dl"]);
+    let mut saved: serde_json::Value =
+        serde_json::from_str(&class.output("records/class/roster.json")).unwrap();
+    saved["given"]["secs_since_epoch"] = 0.into();
+    class.write(&[file("out/records/class/roster.json", saved.to_string())]);
+    assert!(class.run(&[]).unwrap().notices.concat().contains("Export it again"));
+    assert!(!class.path("out/import.csv").exists());
+
+    class.set_roster("Student,ID,C4 (7)\nAda,11,20\nBo,12,20\n");
+    class.set_adjustments("");
+    assert!(remarks(&class.refresh(), "Bo").contains("The platform still has a mark"));
+    assert_eq!(class.output("import.csv"), "Student,ID,C4 (7)\nAda,11,20\n");
+}

@@ -60,8 +60,8 @@ fn a_roster_finds_its_students_without_a_build() {
     class.set_roster(
         "Student,ID,Section,C4 (7)\n\"Lovelace, Ada\",101,A,\n\"Other, Person\",102,A,\n",
     );
-    class.refresh();
-    assert!(class.output("import.csv").ends_with("(7)\n\"Lovelace, Ada\",101,A,100\n"));
+    assert!(marks(&class.refresh()).contains(&"Lovelace, Ada 100?".to_owned()));
+    assert!(class.output("import.csv").ends_with("(7)\n"));
     assert_eq!(class.output("bots/Lovelace, Ada/c4-play"), "stands in for the bot's program\n");
     assert_eq!(class.listing("bots"), ["Lovelace, Ada"]);
 }
@@ -84,9 +84,10 @@ fn no_earlier_mark_is_lost_to_a_torn_upload_or_changed_in_silence() {
     let class = old_class();
     class.write(&[file("new/lovelaceada_101_6001_hw.zip", "PK"), full("new/turingalan_102_6002_")]);
     let grades = class.grade(&["new"]);
-    assert_eq!(marks(&grades)[3..], ["lovelaceada 100", "turingalan 100", "zoe 20"]);
+    assert_eq!(marks(&grades)[3..], ["lovelaceada 100?", "turingalan 100", "zoe 20?"]);
     assert!(remarks(&grades, "lovelaceada").contains("for an earlier submission"));
     assert_eq!(remarks(&grades, "turingalan"), "An earlier version of c4 gave 20.");
+    assert!(marks(&class.grade(&["dl"])).contains(&"lovelaceada 100".to_owned()));
 }
 
 #[test]
