@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 builds and tests a wheel and a `c4` binary for each system, and
+# Pushing a tag such as v0.2.0 builds and tests a wheel and a `c4` binary for each system, and
 # attaches them to a draft release. Nothing is public until somebody publishes that draft.
 name: Release
 
