@@ -3,10 +3,13 @@
 //!
 //! With `C4_BASELINE=PATH`, that `c4` program is timed too, and must give the same standings.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+mod common;
+
+use std::path::PathBuf;
 use std::time::Instant;
 use std::{env, fs};
+
+use common::{programs, run};
 
 const CLASS_SIZE: usize = 80;
 const KINDS: &str = "engine:1 engine:2 engine:3 engine:4 engine:5 engine:6 engine:7 \
@@ -18,8 +21,8 @@ const SCORE: usize = 8;
 const ACCURACY: usize = 13;
 
 fn main() {
-    let own = Path::new(env!("CARGO_BIN_EXE_c4"));
-    let baseline = env::var_os("C4_BASELINE").map(|path| std::path::absolute(path).unwrap());
+    let programs = programs();
+    let own = &programs[0];
     let folder = tempfile::tempdir().unwrap();
     env::set_current_dir(&folder).unwrap();
 
@@ -29,7 +32,6 @@ fn main() {
     run(own, &format!("tournament {} --format swiss {flags} --log class", class.join(" ")));
     run(own, &format!("match random random --games 1000000 {flags} --log large"));
 
-    let programs: Vec<PathBuf> = [own.to_owned()].into_iter().chain(baseline).collect();
     compare(&programs[..1], "4,000 games of a class, with accuracy", "class");
     // Version 0.1.0 reviews no more than this, however long it is given.
     let class_log = fs::read_to_string("class").unwrap();
@@ -58,10 +60,4 @@ fn rows(csv: &str) -> Vec<Vec<String>> {
     let mut rows: Vec<_> = csv.lines().skip(1).map(cells).collect();
     rows.sort_by_key(|row| row[PLAYER].clone());
     rows
-}
-
-fn run(program: &Path, arguments: &str) -> String {
-    let output = Command::new(program).args(arguments.split(' ')).output().unwrap();
-    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }

@@ -1,5 +1,6 @@
 //! Times each feature through each interface, on a usual job and on ten times as much, and prints
-//! the table of `docs/speed.md`: `cargo bench -p c4-cli`. Any argument picks rows by their text.
+//! the table of `docs/speed.md`: `cargo bench -p c4-cli --bench commands`. Any argument picks rows
+//! by their text.
 
 mod common;
 
