@@ -58,6 +58,7 @@ pub enum Remark {
     EarlierMarkStands {
         problem: String,
     },
+    AwaitsLatestWork,
     OlderDownload,
     UnclearOrder,
     Outdated,
@@ -94,7 +95,13 @@ pub enum Remark {
         score: f64,
     },
     Reason(String),
-    DecidedForOtherWork,
+    DecidedForOtherWork {
+        column: String,
+    },
+    DecidedOutOf {
+        column: String,
+        points: f64,
+    },
     AwaitsLateDays,
     AwaitsDueDate,
     AwaitsWorksheet,
@@ -147,7 +154,8 @@ impl Remark {
             | Self::NotCounted { .. }
             | Self::PlatformHasOtherMark { .. }
             | Self::Withdrawn
-            | Self::DecidedForOtherWork
+            | Self::DecidedForOtherWork { .. }
+            | Self::DecidedOutOf { .. }
             | Self::Excused
             | Self::NoFeedbackUpload
             | Self::AwaitsLateDays => true,
@@ -162,7 +170,9 @@ impl Remark {
             Self::UnclearOrder
                 | Self::Outdated
                 | Self::FromEarlierVersion
-                | Self::DecidedForOtherWork
+                | Self::AwaitsLatestWork
+                | Self::DecidedForOtherWork { .. }
+                | Self::DecidedOutOf { .. }
                 | Self::PlatformHasOtherMark { .. }
                 | Self::AwaitsLateDays
                 | Self::AwaitsDueDate
@@ -208,6 +218,11 @@ impl fmt::Display for Remark {
             Self::EarlierMarkStands { problem } => format!(
                 "This mark is for an earlier submission. The latest was not graded: {problem}"
             ),
+            Self::AwaitsLatestWork => {
+                "NOT FINAL: their latest work has no mark; grade a mended copy, or give a `score` \
+                 in adjustments.csv."
+                    .to_owned()
+            }
             Self::OlderDownload => {
                 "A download with an older submission was graded since, and does not count."
                     .to_owned()
@@ -241,10 +256,14 @@ impl fmt::Display for Remark {
                 "The platform still has a mark from an earlier import.csv; clear it there, or give \
                  a `score` in adjustments.csv.".to_owned()
             }
-            Self::DecidedForOtherWork => {
-                "NOT FINAL: the work has changed since its score or late_days were given; change \
-                 them in adjustments.csv, or give a new reason to keep them.".to_owned()
-            }
+            Self::DecidedForOtherWork { column } => format!(
+                "NOT FINAL: the work has changed since `{column}` was given; change that in \
+                 adjustments.csv, or give a new reason to keep it."
+            ),
+            Self::DecidedOutOf { column, points } => format!(
+                "NOT FINAL: the rubric has changed since `{column}` was given out of {points}; \
+                 change that in adjustments.csv, or give a new reason to keep it."
+            ),
             Self::Excused => "Excused on the platform, so not in import.csv.".to_owned(),
             Self::NoFeedbackUpload => {
                 "Not in feedback.zip, as Canvas takes feedback only on an uploaded file.".to_owned()

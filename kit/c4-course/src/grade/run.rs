@@ -133,7 +133,7 @@ impl<'a> Run<'a> {
                 superseded.extend(submission.unclear_keys.iter().cloned());
             }
             Err(_) if is_older => {}
-            Err(problem) => record.set_problem(student, &problem),
+            Err(problem) => record.set_problem(student, &problem, self.number),
         }
         if let Some(store) = &mut store {
             store.save(record.clone())?;

@@ -79,7 +79,7 @@ impl<'a> Entry<'a> {
             grade.notes.insert(0, remark);
         }
         grade.notes.extend(self.remarks.iter().cloned());
-        grade.notes.extend(self.not_counted());
+        self.note_other_submissions(&mut grade);
 
         for (index, item) in policy.by_hand.iter().enumerate() {
             let score = self.values.by_hand.get(index).copied().flatten();
@@ -127,13 +127,18 @@ impl<'a> Entry<'a> {
         Grade { has_submission: !names.is_empty(), problem: Some(problem), ..blank.clone() }
     }
 
-    /// A remark for each of their own submissions that is other work than the one that counts.
-    fn not_counted(&self) -> Vec<Remark> {
-        let Some(counted) = self.mark() else { return Vec::new() };
-        let is_other =
-            |own: &&&Record| own.mark.as_ref().is_none_or(|mark| mark.work != counted.work);
-        let others = self.own.iter().filter(is_other);
-        others.map(|own| Remark::NotCounted { submission: own.name.clone() }).collect()
+    /// Remarks on each of their own submissions that is other work than the one that counts.
+    fn note_other_submissions(&self, grade: &mut Grade) {
+        let Some((counted, mark)) = self.counted.zip(self.mark()) else { return };
+        for own in self.own.iter().filter(|own| own.key != counted.key) {
+            match (&own.problem, &own.mark) {
+                (Some(problem), _) if own.problem_run > counted.run && !self.is_assigned => {
+                    grade.wait_for_latest_work(problem);
+                }
+                (_, Some(other)) if other.work == mark.work => {}
+                _ => grade.notes.push(Remark::NotCounted { submission: own.name.clone() }),
+            }
+        }
     }
 
     fn apply_late_rule(&self, grade: &mut Grade, deadline: Deadline<'_>) {

@@ -143,6 +143,12 @@ impl Grade {
         self.is_final = false;
     }
 
+    /// Holds the mark back, as later work has a `problem` and no mark.
+    pub(super) fn wait_for_latest_work(&mut self, problem: &str) {
+        self.hold_back(Remark::AwaitsLatestWork);
+        self.notes.push(Remark::EarlierMarkStands { problem: problem.to_owned() });
+    }
+
     /// Each task, with the points earned and the points to be had.
     pub fn tasks(&self) -> impl Iterator<Item = (&str, f64, f64)> {
         task_names(std::slice::from_ref(self)).into_iter().map(|task| {

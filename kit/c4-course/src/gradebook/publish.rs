@@ -159,8 +159,8 @@ impl ClassFiles {
         deadline: Deadline<'_>,
     ) -> Result<(), Error> {
         let mut grade = entry.grade(inputs.policy, inputs.blank, inputs.course, deadline);
-        if self.decisions.about(entry).is_some_and(|decision| decision.is_for_other_work(entry)) {
-            grade.hold_back(Remark::DecidedForOtherWork);
+        for question in self.decisions.questions(entry, &grade) {
+            grade.hold_back(question);
         }
         if let Some((roster, person)) = inputs.roster.zip(entry.person) {
             self.add_roster_mark(roster, person, entry, &mut grade);
@@ -204,9 +204,8 @@ impl ClassFiles {
             return;
         }
         // A score replaces the mark that the platform has when it is given, and no later one.
-        if entry.values.score.is_some()
-            && !roster.is_stale()
-            && let Some(decision) = self.decisions.about(entry)
+        if !roster.is_stale()
+            && let Some(decision) = self.decisions.score_of(entry)
             && !decision.is_imported
         {
             decision.is_imported = true;

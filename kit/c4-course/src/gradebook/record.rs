@@ -30,6 +30,9 @@ pub(crate) struct Record {
     pub history: Vec<Remark>,
     /// Why the latest submission has no mark. Any `mark` is then for an earlier one.
     pub problem: Option<String>,
+    /// Which run first met that problem.
+    #[serde(default)]
+    pub problem_run: u64,
     /// What the download says about the latest submission, where `mark` is for an earlier one.
     #[serde(default)]
     pub unread: Option<Student>,
@@ -95,6 +98,7 @@ impl Record {
             remarks: Vec::new(),
             history: Vec::new(),
             problem: None,
+            problem_run: 0,
             unread: None,
             mark: None,
             dated: None,
@@ -113,7 +117,7 @@ impl Record {
             _ if is_older && (self.mark.is_none() || self.is_from_format_1) => {
                 let (latest, problem) = (self.latest().clone(), self.problem.clone());
                 self.set_mark(student, work, mark, run);
-                self.set_problem(&latest, &problem.unwrap_or_default());
+                self.set_problem(&latest, &problem.unwrap_or_default(), run);
             }
             Some(true) if is_older => self.mark = Some(mark),
             Some(false) if is_older => self.add_history(Remark::OlderDownload),
@@ -163,8 +167,12 @@ impl Record {
         self.mark = Some(mark);
     }
 
-    /// Notes why the work of `student` has no mark. An earlier mark stands, as a torn zip must not cost one.
-    pub fn set_problem(&mut self, student: &Student, problem: &str) {
+    /// Notes why the work of `student` has no mark. An earlier mark is kept, as a torn zip must not cost one.
+    pub fn set_problem(&mut self, student: &Student, problem: &str, run: u64) {
+        let problem = Some(c4_text::printable(problem));
+        if self.problem != problem || self.latest() != student {
+            self.problem_run = run;
+        }
         let earlier = std::mem::replace(&mut self.student, student.clone());
         if self.mark.is_some() {
             (self.student.is_late, self.student.handed_in) = (earlier.is_late, earlier.handed_in);
@@ -172,7 +180,7 @@ impl Record {
         } else {
             self.is_from_format_1 = false;
         }
-        self.problem = Some(c4_text::printable(problem));
+        self.problem = problem;
     }
 
     /// What the download says about the latest submission, whether or not that has the mark.
@@ -204,8 +212,7 @@ impl Record {
             grade.accuracy = mark.accuracy;
             grade.compile_errors = mark.compile_errors.clone();
             grade.notes = [&self.remarks[..], &mark.remarks, &self.history].concat();
-            let stands = self.problem.clone().map(|problem| Remark::EarlierMarkStands { problem });
-            grade.notes.extend(stands);
+            self.problem.iter().for_each(|problem| grade.wait_for_latest_work(problem));
         } else {
             grade.problem = self.problem.clone();
         }

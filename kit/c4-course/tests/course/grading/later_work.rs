@@ -140,8 +140,42 @@ fn an_older_download_replaces_no_newer_mark() {
         Class::with(&[half("old/ada_11_901_"), file("submissions/ada_11_902_hw.zip", "PK")]);
     class.grade(&["submissions"]);
     let grades = class.grade(&["old"]);
-    assert_eq!(marks(&grades), ["ada 20"]);
+    assert_eq!(marks(&grades), ["ada 20?"]);
     assert!(grades[0].remarks().contains("The latest was not graded"));
+}
+
+#[test]
+fn a_mark_waits_while_later_work_cannot_be_read() {
+    for torn in ["torn/ada_11_902_hw.zip", "torn/Ada.zip"] {
+        let mut class =
+            Class::with(&[half("first/ada_11_901_"), file(torn, "PK"), full("mended/Ada/")]);
+        class.set_roster("Student,ID,C4 (7)\nAda,11,\n");
+        assert_eq!(marks(&class.grade(&["first"])), ["Ada 20"]);
+        assert_eq!(marks(&class.grade(&[torn])), ["Ada 20?"], "{torn}");
+        assert_eq!(class.output("import.csv"), "Student,ID,C4 (7)\n");
+        assert_eq!(marks(&class.grade(&["mended/Ada"])), ["Ada 100"], "{torn}");
+    }
+}
+
+#[test]
+fn a_score_settles_only_the_unreadable_work_that_was_there() {
+    let class =
+        Class::with(&[half("first/ada_11_901_"), file("submissions/ada_11_902_hw.zip", "PK")]);
+    class.set_adjustments("student,score,reason\nAda,30,oral exam\n");
+    assert_eq!(marks(&class.grade(&["first"])), ["ada 30"]);
+    assert_eq!(marks(&class.grade(&["submissions"])), ["ada 30?"]);
+    class.set_adjustments("student,score,reason\nAda,30,the zip was empty\n");
+    class.refresh();
+    assert_eq!(marks(&class.grade(&["submissions"])), ["ada 30"]);
+}
+
+#[test]
+fn a_mended_upload_stays_final_when_its_download_is_graded_again() {
+    let mut class = Class::with(&[file("dl/ada_11_902_hw.zip", "PK"), full("Ada/")]);
+    class.set_roster("Student,ID,C4 (7)\nAda,11,\n");
+    class.grade(&["dl"]);
+    class.grade(&["Ada"]);
+    assert_eq!(marks(&class.grade(&["dl"])), ["Ada 100"]);
 }
 
 #[test]
@@ -174,6 +208,33 @@ fn a_decision_does_not_cover_work_that_comes_later() {
     class
         .set_adjustments(&format!("{}Bo,,,too late\n*,0,,Di too\n", decided.replace("a,1", "a,3")));
     assert_eq!(marks(&class.refresh()), ["Ada 70", "Bo 0", "Cy 20", "Di 100"]);
+}
+
+#[test]
+fn points_marked_by_hand_do_not_pass_to_later_work() {
+    let mut class = Class::with(&[half("first/ada_11_901_"), full("second/ada_11_902_")]);
+    class.extend_rubric("\n[by_hand]\nreport = 20\n");
+    class.set_adjustments("student,report\nAda,5\n");
+    assert_eq!(marks(&class.grade(&["first"])), ["ada 25"]);
+    assert_eq!(marks(&class.grade(&["second"])), ["ada 105?"]);
+    // A decision about something else is no answer.
+    class.set_adjustments("student,report,late_days\nAda,5,0\n");
+    assert!(remarks(&class.refresh(), "ada").contains("since `report` was given"));
+    class.set_adjustments("student,report\nAda,18\n");
+    assert_eq!(marks(&class.refresh()), ["ada 118"]);
+}
+
+#[test]
+fn points_are_questioned_when_what_they_were_out_of_changes() {
+    let mut class = Class::with(&[half("dl/Ada/"), half("dl/Bo/")]);
+    class.extend_rubric("\n[by_hand]\nreport = 20\n");
+    let decided = "student,report,score,reason\nAda,18,,\nBo,,120,oral exam\n";
+    class.set_adjustments(decided);
+    assert_eq!(marks(&class.grade(&["dl"])), ["Ada 38", "Bo 120"]);
+    class.extend_rubric("\n[by_hand]\nreport = 50\n");
+    assert_eq!(marks(&class.refresh()), ["Ada 38?", "Bo 120?"]);
+    class.set_adjustments(&format!("{}Bo,,,still right\n", decided.replace("18", "45")));
+    assert_eq!(marks(&class.refresh()), ["Ada 65", "Bo 120"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_later_submission_adds_a_row_or_replaces_a_mark_but_a_torn_one_costs_none() 
     let class = graded_class();
     class.write(&[full("cy/"), full("BO/"), file("=zoe\u{308} <b>.zip", "PK")]);
     let grades = class.grade(&["cy", "BO", "=zoe\u{308} <b>.zip"]);
-    assert_eq!(marks(&grades), ["bo 100", "cy 100", "=Zoë _b_ 100"]);
+    assert_eq!(marks(&grades), ["bo 100", "cy 100", "=Zoë _b_ 100?"]);
     assert_eq!(grades[0].remarks(), "This replaces a submission that had 20.");
     assert!(!class.output("feedback/bo.txt").contains("replaces"));
     assert!(grades[2].remarks().contains("zip again"));

@@ -87,7 +87,9 @@ fn no_earlier_mark_is_lost_to_a_torn_upload_or_changed_in_silence() {
     assert_eq!(marks(&grades)[3..], ["lovelaceada 100?", "turingalan 100", "zoe 20?"]);
     assert!(remarks(&grades, "lovelaceada").contains("for an earlier submission"));
     assert_eq!(remarks(&grades, "turingalan"), "An earlier version of c4 gave 20.");
-    assert!(marks(&class.grade(&["dl"])).contains(&"lovelaceada 100".to_owned()));
+    let grades = class.grade(&["dl"]);
+    assert!(marks(&grades).contains(&"lovelaceada 100?".to_owned()));
+    assert!(!remarks(&grades, "lovelaceada").contains("OUTDATED"));
 }
 
 #[test]
