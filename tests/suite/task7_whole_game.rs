@@ -4,7 +4,7 @@ use c4_board::{Board, Piece};
 use c4_play::find_best_move;
 use c4_play::panics::{Call, Guarded, guard};
 use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus as Dice;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
 
 use crate::opponents::{self, Opponent};
 use crate::report::{board, empty_board, fail, one_cell_left};
@@ -67,12 +67,12 @@ fn expect_wins(opponent: Opponent, games: u64, needed: usize) {
     let mut wins = 0;
     let mut not_won = Vec::new();
     for seed in 0..games {
-        let mut dice = Dice::seed_from_u64(seed);
+        let mut rng = Rng::seed_from_u64(seed);
         let you = if seed % 2 == 0 { Piece::B } else { Piece::R };
         let (mut board, mut moves) = (empty_board(), String::new());
         for _ in 0..42 {
             let yours = board.turn() == you;
-            let column = if yours { your_move(&board, DEPTH) } else { opponent(&board, &mut dice) };
+            let column = if yours { your_move(&board, DEPTH) } else { opponent(&board, &mut rng) };
             board = board.r#move(column);
             moves += &(column + 1).to_string();
             if board.is_win() || board.is_draw() {

@@ -84,7 +84,7 @@ def beside_open_spiel(games: int = 100_000) -> None:
     open_spiel_random_games(0)  # Its import is not timed.
     ours, plies = timed(lambda: our_random_games(games))
     theirs, their_plies = timed(lambda: open_spiel_random_games(games))
-    # With the same dice, both play the very same games.
+    # With the same seed, both play the very same games.
     assert plies == their_plies
     print(
         f"Random games a second: {games / ours:,.0f}, OpenSpiel {games / theirs:,.0f}: "

@@ -25,7 +25,8 @@ const CHUNKS_PER_THREAD: usize = 64;
 
 /// A solver with settings of your own, to pass as `solver=`. No setting changes a score.
 ///
-/// `threads` is one for each core by default. `memory` is the transposition table's size in bytes.
+/// `threads` is one for each core by default. `memory` fixes the transposition table's size in bytes;
+/// by default it grows with the job, into half of the free memory at most.
 /// `book` is whether to use the 7x6 opening book. Python threads can share a solver.
 #[pyclass(frozen, module = "c4kit")]
 pub struct Solver(c4_engine::Solver);

@@ -65,13 +65,13 @@ def test_a_move_makes_a_new_position():
 
 @pytest.mark.parametrize("size", SIZES)
 def test_the_legal_moves_are_the_columns_with_room(size):
-    dice = random.Random(1)
+    rng = random.Random(1)
     for _ in range(50):
         position = Position(size=size)
         while not position.is_over:
             top_row = position.grid()[0]
             assert position.legal_moves == tuple(np.flatnonzero(np.equal(top_row, 0)))
-            position = position.after(dice.choice(position.legal_moves))
+            position = position.after(rng.choice(position.legal_moves))
 
 
 def test_no_order_of_moves_is_made_up_for_discs():

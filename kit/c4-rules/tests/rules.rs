@@ -58,11 +58,11 @@ fn winning_cells_slowly(position: &Position) -> Vec<(usize, usize)> {
 
 #[test]
 fn random_games_agree_with_the_oracle_on_every_size() {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     assert_eq!(Size::at_least(4).count(), 49);
     for size in Size::at_least(4).flat_map(|size| [size; 30]) {
         let mut game = Game::new(size);
-        while let Some(column) = game.position().legal_moves().choose(&mut dice) {
+        while let Some(column) = game.position().legal_moves().choose(&mut rng) {
             game.play(column).unwrap();
             let (position, expected) = (game.position(), winning_cells_slowly(game.position()));
             assert_eq!(position.winning_cells(), expected, "{size} {game}");
@@ -105,7 +105,7 @@ fn draws_five_in_a_row_in_capitals() {
 
 #[test]
 fn every_position_of_a_game_reads_back_from_its_stacks_and_its_grid() {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for size in Size::at_least(4).flat_map(|size| [size; 6]) {
         let mut position = Position::new(size);
         loop {
@@ -114,7 +114,7 @@ fn every_position_of_a_game_reads_back_from_its_stacks_and_its_grid() {
             assert_eq!(Position::from_grid(size, |c, r| position.cell(c, r)), Ok(position));
             // Putting off the win makes long games, whose order is the hardest to find.
             let going_on = position.children().filter(|(_, child)| child.outcome().is_none());
-            let Some((_, child)) = going_on.choose(&mut dice).or(position.children().next()) else {
+            let Some((_, child)) = going_on.choose(&mut rng).or(position.children().next()) else {
                 break;
             };
             position = child;
@@ -131,10 +131,10 @@ fn accepts_exactly_the_stacks_that_some_game_reaches() {
         reached.extend(level.iter().map(Position::stacks));
         level = level.iter().flat_map(Position::children).map(|(_, child)| child).collect();
     }
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(3);
-    let mut stack = || match (0..=4).choose(&mut dice).unwrap() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut stack = || match (0..=4).choose(&mut rng).unwrap() {
         0 => "-".to_owned(),
-        height => (0..height).map(|_| "BR".chars().choose(&mut dice).unwrap()).collect(),
+        height => (0..height).map(|_| "BR".chars().choose(&mut rng).unwrap()).collect(),
     };
     for _ in 0..20_000 {
         let stacks = [stack(), stack(), stack(), stack()].join("/");

@@ -99,7 +99,7 @@ fn reads_moves_as_people_type_them() {
 
 /// Along random games, pruning changes no score, and the chosen move is one of the best.
 fn agrees_with_minimax<G: Board>(start: impl Fn() -> G, depth: u32) {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..40 {
         let mut board = start();
         while !board.is_win() && !board.is_draw() {
@@ -111,7 +111,7 @@ fn agrees_with_minimax<G: Board>(start: impl Fn() -> G, depth: u32) {
             let score = |choice| minimax(&board.r#move(choice), false, me, depth - 1);
             let best = board.legal_moves().into_iter().map(score).max();
             assert_eq!(find_best_move(&board, depth - 1).map(score), best);
-            board = board.r#move(*board.legal_moves().choose(&mut dice).unwrap());
+            board = board.r#move(*board.legal_moves().choose(&mut rng).unwrap());
         }
     }
 }

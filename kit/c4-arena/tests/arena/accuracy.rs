@@ -5,7 +5,7 @@ use std::time::Duration;
 use c4_arena::{Format, MeasuredAccuracy, Report, Results};
 use c4_engine::{Accuracy, Goal, Limit, Options, Solver, Verdict};
 use c4_rules::{Game, Size};
-use rand::rngs::Xoshiro256PlusPlus as Dice;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
 use crate::fixtures::{contest, run};
@@ -75,13 +75,13 @@ fn a_review_that_is_cut_short_says_so() {
 
 #[test]
 fn at_least_95_in_100_accuracy_intervals_hold_the_truth() {
-    let mut dice = Dice::seed_from_u64(3);
+    let mut rng = Rng::seed_from_u64(3);
     // In a hard game a player goes wrong three times as often as in an easy one.
     for (truth, games) in [(0.8, 1), (0.6, 3), (0.5, 10), (0.8, 10), (0.97, 10), (0.7, 100)] {
         let mut play = |_| {
-            let mistakes = (1.0 - truth) * if dice.random() { 0.5 } else { 1.5 };
-            let chances = dice.random_range(3..15);
-            let kept = (0..chances).filter(|_| !dice.random_bool(mistakes)).count() as u64;
+            let mistakes = (1.0 - truth) * if rng.random() { 0.5 } else { 1.5 };
+            let chances = rng.random_range(3..15);
+            let kept = (0..chances).filter(|_| !rng.random_bool(mistakes)).count() as u64;
             (Accuracy { kept, chances }, 1)
         };
         let measure = |_| MeasuredAccuracy::of(&(0..games).map(&mut play).collect::<Vec<_>>());

@@ -5,7 +5,7 @@ use c4_arena::{
     SprtVerdict,
 };
 use c4_rules::{Game, Side, Size};
-use rand::rngs::Xoshiro256PlusPlus as Dice;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
 use crate::fixtures::{contest, run};
@@ -13,8 +13,8 @@ use crate::fixtures::{contest, run};
 const TRUE_RATINGS: [f64; 5] = [-300.0, -100.0, 0.0, 150.0, 250.0];
 const TEST: Sprt = Sprt { low: 0.0, high: 50.0 };
 
-fn wins(lead: f64, dice: &mut Dice) -> bool {
-    dice.random_bool(1.0 / (1.0 + 10_f64.powf(-lead / 400.0)))
+fn wins(lead: f64, rng: &mut Rng) -> bool {
+    rng.random_bool(1.0 / (1.0 + 10_f64.powf(-lead / 400.0)))
 }
 
 /// A game whose moves spell `number`, so that games with different numbers differ.
@@ -29,11 +29,11 @@ fn game(number: usize, first_wins: bool) -> Played {
 }
 
 /// A round robin of 30 games a pair, in which each game of a pair comes `copies` times.
-fn round_robin(copies: impl Fn(usize, usize) -> usize, dice: &mut Dice) -> Results {
+fn round_robin(copies: impl Fn(usize, usize) -> usize, rng: &mut Rng) -> Results {
     let mut results = Results::between_players(["a", "b", "c", "d", "e"]);
     for (a, b) in (0..5).flat_map(|a| (0..a).map(move |b| (a, b))) {
         for number in 0..30 / copies(a, b) {
-            let played = game(number, wins(TRUE_RATINGS[a] - TRUE_RATINGS[b], dice));
+            let played = game(number, wins(TRUE_RATINGS[a] - TRUE_RATINGS[b], rng));
             for _ in 0..copies(a, b) {
                 results.add([a, b], &played);
             }
@@ -44,8 +44,8 @@ fn round_robin(copies: impl Fn(usize, usize) -> usize, dice: &mut Dice) -> Resul
 
 /// Of 2,000 intervals, how many hold the true rating.
 fn intervals_that_hold(copies: fn(usize, usize) -> usize) -> usize {
-    let mut dice = Dice::seed_from_u64(1);
-    let ratings = (0..400).flat_map(|_| round_robin(copies, &mut dice).ratings());
+    let mut rng = Rng::seed_from_u64(1);
+    let ratings = (0..400).flat_map(|_| round_robin(copies, &mut rng).ratings());
     let with_truth = ratings.zip(TRUE_RATINGS.iter().cycle());
     with_truth.filter(|(rating, truth)| (rating.elo - *truth).abs() <= rating.margin).count()
 }
@@ -76,9 +76,9 @@ fn playing_the_same_games_again_changes_no_rating_and_no_margin() {
 
 #[test]
 fn a_round_robin_ranks_by_points_even_if_some_pairs_repeat() {
-    let mut dice = Dice::seed_from_u64(5);
+    let mut rng = Rng::seed_from_u64(5);
     for _ in 0..50 {
-        let rows = round_robin(|a, _| if a == 3 { 15 } else { 1 }, &mut dice).standings().rows;
+        let rows = round_robin(|a, _| if a == 3 { 15 } else { 1 }, &mut rng).standings().rows;
         assert!(rows.is_sorted_by(|a, b| a.tally.points() >= b.tally.points()));
     }
 }
@@ -122,15 +122,15 @@ fn errors_and_length(mut play: impl FnMut(f64, u64) -> ([bool; 2], Novelty)) -> 
 
 #[test]
 fn an_early_stop_errs_about_once_in_twenty_however_the_games_of_a_pair_are_linked() {
-    let dice = &mut Dice::seed_from_u64(2);
+    let rng = &mut Rng::seed_from_u64(2);
     let independent =
-        errors_and_length(|lead, _| ([wins(lead, dice), wins(lead, dice)], Novelty::New));
+        errors_and_length(|lead, _| ([wins(lead, rng), wins(lead, rng)], Novelty::New));
     // Whoever understands an opening wins it from both sides.
-    let alike = errors_and_length(|lead, _| ([wins(lead, dice); 2], Novelty::New));
+    let alike = errors_and_length(|lead, _| ([wins(lead, rng); 2], Novelty::New));
     // Half of the openings win for one side, whoever has it.
-    let lopsided = errors_and_length(|lead, _| match dice.random() {
+    let lopsided = errors_and_length(|lead, _| match rng.random() {
         true => ([true, false], Novelty::New),
-        false => ([wins(2.04 * lead, dice), wins(2.04 * lead, dice)], Novelty::New),
+        false => ([wins(2.04 * lead, rng), wins(2.04 * lead, rng)], Novelty::New),
     });
     let mut last = [false; 2];
     // Each pair comes four times.
@@ -138,7 +138,7 @@ fn an_early_stop_errs_about_once_in_twenty_however_the_games_of_a_pair_are_linke
         if pair % 4 > 0 {
             return (last, Novelty::Repeat);
         }
-        last = [wins(lead, dice), wins(lead, dice)];
+        last = [wins(lead, rng), wins(lead, rng)];
         (last, Novelty::New)
     });
     for (errors, _) in [independent, alike, lopsided, repeated] {
