@@ -87,6 +87,8 @@ pub(super) struct Bot {
     pub source: Source,
     /// The folder that is all its own, if it has one. Otherwise it is a *loose* bot.
     pub folder: Option<PathBuf>,
+    /// Whether that folder lies in a class's. Then it is a student's, whoever else is entered.
+    pub is_in_class: bool,
     /// Whether the user typed its command, so that the program is one that they trust.
     pub is_typed: bool,
     /// The full path of each entrant's own folder or loose file, this one's included.
@@ -102,6 +104,7 @@ impl Bot {
         Self {
             source,
             folder,
+            is_in_class: false,
             is_typed: false,
             entered: Arc::default(),
             choice: Arc::default(),

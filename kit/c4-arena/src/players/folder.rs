@@ -143,6 +143,7 @@ fn keep_apart(entrants: &mut [Entrant]) {
     for entrant in entrants.iter_mut() {
         if let Some(bot) = entrant.bot_mut()
             && bot.folder.is_some()
+            && !bot.is_in_class
             && bot.place().is_some_and(holds_another)
         {
             // The folder is not its own, so neither is the folder's name.
@@ -200,6 +201,8 @@ impl Entries {
                 }
             }
             None => {
+                let bots = class.entrants.iter_mut().filter_map(Entrant::bot_mut);
+                bots.for_each(|bot| bot.is_in_class = true);
                 self.entrants.append(&mut class.entrants);
                 self.skipped.append(&mut class.skipped);
             }

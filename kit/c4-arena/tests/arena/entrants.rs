@@ -219,6 +219,21 @@ fn a_named_folder_is_one_bot_unless_it_is_a_class() {
     }
 }
 
+#[test]
+fn a_student_keeps_their_folder_when_another_file_of_it_is_entered() {
+    let folder = folder_with(&[
+        ("ann/bot.py", BOT),
+        ("ann/data.txt", "4"),
+        ("ann/v1.py", BOT),
+        ("bob.py", BOT),
+    ]);
+    let named = [folder.path().to_owned(), folder.path().join("ann/v1.py")];
+    let entrants = entries(&named.map(|path| path.display().to_string())).unwrap().entrants;
+    let hosting = Hosting::default();
+    let alone = identities_in(folder.path(), &hosting);
+    assert_eq!(identities(&entrants, &hosting).unwrap()[0], alone[0].1);
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
